@@ -16,7 +16,7 @@ from pliego._errors import PliegoError
 from pliego._library.albums import create_album
 from pliego._library.importer import import_upload
 from pliego._library.intake.keeping import safe_parts
-from pliego._library.intake.sidecars import Sidecars
+from pliego._library.intake.sidecars import Sidecars, _takeout_names, family_key, stem_key
 from pliego._library.metadata.dates import date_in_name, parse_date
 from pliego._library.metadata.exif import exif_facts
 from pliego._library.metadata.takeout import takeout_facts
@@ -129,3 +129,13 @@ def test_a_corrupted_file_is_imported_or_skipped(library, tmp_path, kind):
             data[rng.randrange(-90, 300)] = rng.randrange(256)
         report = import_upload(library, f"{number}.jpg", io.BytesIO(data), album)
         assert report.added + report.already_there + len(report.skipped) == 1
+
+
+@given(
+    st.text("aÉß𝄞 -.()1", min_size=1, max_size=60),
+    st.sampled_from(["", "(1)", "-edited", "(2)-bewerkt", "-edi"]),
+)
+def test_an_upload_looks_at_every_name_that_its_sidecar_can_have(title, ending):
+    photo = f"{title}{ending}.JPG"
+    names = [*_takeout_names(photo), f"{photo}.xmp", f"{stem_key(photo)}.xmp"]
+    assert {family_key(name) for name in names} == {family_key(photo)}

@@ -177,6 +177,9 @@ def test_every_released_format_opens(fixture, library, tmp_path):
     assert (first.number, first.people, first.rating, second.place[:4]) == (1, ("Zoë",), 4, "Rome")
     assert open_picture(thumbnail(old, first, 320)).size == (96, 72)
     assert examine(old) == []
+    assert (
+        old.db.execute("SELECT rowid FROM photo_labels('morning walk')").fetchone()[0] == first.id
+    )
 
 
 def test_a_backup_taken_during_an_import_is_a_whole_library(folder, library, tmp_path):

@@ -4,7 +4,7 @@ from tests.understanding import sample
 from pliego._library.albums import add_to_album, create_album
 from pliego._library.people import tag_person
 from pliego._search import filters
-from pliego._search.understanding import understand
+from pliego._search.understanding import gazetteer, understand
 
 
 @pytest.mark.parametrize(
@@ -121,6 +121,25 @@ def test_captions_keywords_and_album_names_stand_in_for_positions(library):
     query = understand(library, "photos from Lisbon", None)
     assert filters.matching_ids(library, query, None) == [2, 3, 7]
     assert filters.summary(query, 3) == "3 photos: labelled Lisbon."
+
+
+@pytest.mark.parametrize(
+    ("place", "file", "found"),
+    [
+        ("Lisbon", "/p/Lisboa2019/day 1/7.jpg", True),
+        ("Lisbon", "C:\\Photos\\LISSABON\\7.jpg", True),
+        ("Lisbon", b"/p/\xff lisbon/7.jpg", True),
+        ("Málaga", "/p/Ma\u0301laga/7.jpg", True),
+        ("Tromsø", "/p/2019_TROMSØ/7.jpg", True),
+        ("Lisbon", "/lisbon/p/a/7.jpg", False),
+        ("Lisbon", "/p/a/lisbon.jpg", False),
+        ("Lisbon", "/p/Lisbons/7.jpg", False),
+    ],
+)
+def test_only_the_two_nearest_folders_name_a_place(library, place, file, found):
+    sample.fill(library)
+    library.db.execute("UPDATE photos SET file = ? WHERE id = 7", (file,))
+    assert filters.is_mentioned(library, gazetteer.place(place), None) == found
 
 
 @pytest.mark.parametrize(

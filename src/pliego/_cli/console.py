@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -36,6 +36,14 @@ def open_studio(progress: Progress | None = None) -> "Studio":
 
 def print_json(value: Any) -> None:
     print(json.dumps(value), flush=True)
+
+
+def print_json_list(values: Iterable[Any]) -> None:
+    """An item at a time, so that a long list is never in memory."""
+    sys.stdout.write("[")
+    for n, value in enumerate(values):
+        sys.stdout.write((", " if n else "") + json.dumps(value))
+    print("]", flush=True)
 
 
 def print_text(text: str, *, error: bool = False) -> None:

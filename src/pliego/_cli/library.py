@@ -11,6 +11,7 @@ from pliego._cli.console import (
     JsonOption,
     open_studio,
     print_json,
+    print_json_list,
     print_text,
     progress_bars,
 )
@@ -66,12 +67,12 @@ def import_photos(
 def photos(album: AlbumOption, as_json: JsonOption = False) -> None:
     """List an album's photos."""
     from pliego._library.albums import album_by_name
-    from pliego._library.photos import album_photos
+    from pliego._library.photos import each_album_photo
 
     library = open_studio().library
-    found = album_photos(library, album_by_name(library, album).id)
+    found = each_album_photo(library, album_by_name(library, album).id)
     if as_json:
-        print_json([photo.to_json() for photo in found])
+        print_json_list(photo.to_json() for photo in found)
     else:
         print_text("\n".join(map(_line, found)) or "The album has no photos.")
 

@@ -1,5 +1,6 @@
 """`pliego search`."""
 
+import gc
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -27,12 +28,15 @@ def search(
     """Find photos by asking in your own words."""
     from pliego._library.albums import album_by_name
     from pliego._search.result import SearchResult
+    from pliego._search.understanding.warming import warm_up
 
     studio = open_studio()
     scope = None if album is None else album_by_name(studio.library, album)
     if request != "-":
         _show(studio.searcher.search(request, scope, limit=limit), as_json)
         return
+    warm_up(studio.library, scope)
+    gc.freeze()  # or a request now and then waits while the collector walks the lexicons
     for line in input_lines():
         try:
             _show(studio.searcher.search(line, scope, limit=limit), as_json)

@@ -3,9 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from pliego._errors import ConflictError, NotFoundError
+from pliego._library.columns import Column, ids_in
 from pliego._library.names import clean_name
 from pliego._library.store import Library
+
+_CLOCK = Column("julianday(taken) * 86400 + 0.5")  # in seconds, and never 0 if there is a date
+_COVER_MERIT = Column(
+    "1e10 * coalesce(rating, 0) + 1e9 * coalesce(quality, -1) - 1e12 * screenshot"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +42,26 @@ def all_albums(library: Library) -> list[Album]:
 
 def overviews(library: Library) -> list[Overview]:
     """Newest first. The cover is the owner's highest-rated photo, else the best by quality."""
-    rows = library.db.execute("""
-        SELECT albums.id, name, count(photos.id), min(taken), max(taken),
-            (SELECT id FROM album_photos JOIN photos ON id = photo_id WHERE album_id = albums.id
-             ORDER BY screenshot, coalesce(rating, 0) DESC, quality DESC, id LIMIT 1)
-        FROM albums LEFT JOIN album_photos ON album_id = albums.id
-            LEFT JOIN photos ON photos.id = photo_id
-        GROUP BY albums.id ORDER BY albums.id DESC""")
-    return [Overview(*row) for row in rows]
+    return [_overview(library, album) for album in all_albums(library)]
+
+
+def _overview(library: Library, album: Album) -> Overview:
+    ids = np.sort(ids_in(library, album.id))
+    if not len(ids):
+        return Overview(album.id, album.name, 0, None, None, None)
+    clocks = _CLOCK.of(library, ids)
+    clocks = clocks[clocks != 0]
+    first = last = None
+    if len(clocks):
+        as_text = "SELECT strftime(:iso, :first / 86400.0), strftime(:iso, :last / 86400.0)"
+        values = {"iso": "%Y-%m-%dT%H:%M:%S", "first": int(clocks.min()), "last": int(clocks.max())}
+        first, last = library.db.execute(as_text, values).fetchone()
+    cover = int(ids[_COVER_MERIT.of(library, ids).argmax()])
+    return Overview(album.id, album.name, len(ids), first, last, cover)
 
 
 def count_album_photos(library: Library, album_id: int) -> int:
-    count = "SELECT count(*) FROM album_photos WHERE album_id = ?"
-    return int(library.db.execute(count, (album_id,)).fetchone()[0])
+    return len(ids_in(library, album_id))
 
 
 def album_by_id(library: Library, album_id: int) -> Album:

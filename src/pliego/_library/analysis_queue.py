@@ -1,9 +1,15 @@
 """Which photos still need a vector or a description. The queue is the database itself."""
 
+import json
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
+import numpy as np
+
+from pliego._library.columns import Column, Flags, Integers, ids_in
 from pliego._library.photos import Photo, photos_by_id
 from pliego._library.store import Library
 from pliego._vision.models import Models
@@ -14,11 +20,7 @@ _IN_SCOPE = (
     "(:album IS NULL OR EXISTS "
     "(SELECT 1 FROM album_photos WHERE album_id = :album AND photo_id = p.id))"
 )
-_DONE = {
-    "embed": "EXISTS (SELECT 1 FROM vectors WHERE photo_id = p.id AND model = :embed)",
-    "describe": "EXISTS (SELECT 1 FROM described WHERE photo_id = p.id AND model = :describe)",
-}
-_FAILED = "EXISTS (SELECT 1 FROM analysis_failures WHERE photo_id = p.id)"
+_FAILED = Column("1", "SELECT photo_id FROM analysis_failures")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,31 +33,35 @@ class Queue:
     """The work on one album's photos, or on the whole library's."""
 
     def __init__(self, library: Library, models: Models, album_id: int | None = None) -> None:
-        self._library = library
-        self._values = {
-            "album": album_id,
-            "embed": models.embedding_name,
-            "describe": models.vision_name,
+        self._library, self._album_id, self._vision = library, album_id, models.vision_name
+        results = "SELECT photo_id FROM {} WHERE model = ?"
+        self._results = {
+            "embed": Column("1", results.format("vectors"), (models.embedding_name,)),
+            "describe": Column("1", results.format("described"), (models.vision_name,)),
         }
 
     def next(self, task: Task, count: int) -> list[Photo]:
-        waiting = f"{_IN_SCOPE} AND NOT {_DONE[task]} AND NOT {_FAILED}"
-        wanted = f"JOIN wanted ON photo_id = p.id WHERE {waiting} ORDER BY turn DESC"
-        ids = self._ids(f"{wanted} LIMIT {count}") or self._ids(f"WHERE {waiting} LIMIT {count}")
-        return photos_by_id(self._library, ids)
+        ids = self._scope()
+        waiting = ids[self._waits(task, ids)]
+        return photos_by_id(self._library, self._wanted(waiting, count) or waiting[:count].tolist())
 
     def size(self) -> int:
-        return self._count("1")
+        return len(self._scope())
 
     def done(self, task: Task) -> int:
-        return self._count(_DONE[task])
+        return int(self._results[task].of(self._library, self._scope()).sum())
 
     def waiting(self, task: Task) -> int:
-        return self._count(f"NOT {_DONE[task]} AND NOT {_FAILED}")
+        return int(np.count_nonzero(self._waits(task, self._scope())))
 
     def described_hashes(self) -> list[tuple[int, str]]:
-        sql = f"SELECT id, content_hash FROM photos p WHERE {_IN_SCOPE} AND {_DONE['describe']}"
-        return [tuple(row) for row in self._library.db.execute(sql, self._values)]
+        ids = self._scope()
+        described = ids[self._results["describe"].of(self._library, ids) != 0]
+        rows = self._library.db.execute(
+            "SELECT id, content_hash FROM photos WHERE id IN (SELECT value FROM json_each(?))",
+            (json.dumps(described.tolist()),),
+        )
+        return [tuple(row) for row in rows]
 
     def put_description(self, photo_id: int, text: str) -> None:
         with self._library.transaction() as db:
@@ -63,7 +69,7 @@ class Queue:
             db.execute("DELETE FROM wanted WHERE photo_id = ?", (photo_id,))
             db.execute(
                 "INSERT OR REPLACE INTO described SELECT id, ? FROM photos WHERE id = ?",
-                (self._values["describe"], photo_id),
+                (self._vision, photo_id),
             )
 
     def want(self, photo_ids: Sequence[int]) -> None:
@@ -86,9 +92,9 @@ class Queue:
 
     def failures(self) -> list[Failure]:
         rows = self._library.db.execute(
-            "SELECT file, reason FROM analysis_failures JOIN photos p ON p.id = photo_id "
+            "SELECT file, reason FROM analysis_failures CROSS JOIN photos p ON p.id = photo_id "
             f"WHERE {_IN_SCOPE}",
-            self._values,
+            {"album": self._album_id},
         )
         return [Failure(str(self._library.full_path(file)), reason) for file, reason in rows]
 
@@ -96,10 +102,19 @@ class Queue:
         with self._library.transaction() as db:
             db.execute("DELETE FROM analysis_failures")
 
-    def _ids(self, rest: str) -> list[int]:
-        rows = self._library.db.execute(f"SELECT p.id FROM photos p {rest}", self._values)
-        return [photo_id for (photo_id,) in rows]
+    def _scope(self) -> Integers:
+        return ids_in(self._library, self._album_id)
 
-    def _count(self, condition: str) -> int:
-        sql = f"SELECT count(*) FROM photos p WHERE {_IN_SCOPE} AND {condition}"
-        return int(self._library.db.execute(sql, self._values).fetchone()[0])
+    def _waits(self, task: Task, ids: Integers) -> Flags:
+        library = self._library
+        return ~(self._results[task].of(library, ids) | _FAILED.of(library, ids)).astype(bool)
+
+    def _wanted(self, waiting: Integers, count: int) -> list[int]:
+        """The first of these that a search has asked for."""
+        if not len(waiting):
+            return []
+        waits = np.zeros(waiting.max() + 1, bool)
+        waits[waiting] = True
+        turns = "SELECT photo_id FROM wanted ORDER BY turn DESC"
+        with closing(self._library.db.execute(turns)) as rows:
+            return list(islice((one for (one,) in rows if one < len(waits) and waits[one]), count))

@@ -12,7 +12,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from pliego._library.likeness import MINIATURE_BYTES, Miniature, outline_vectors
+from pliego._library.likeness import MINIATURE_BYTES, Miniature
+from pliego._library.outlines import all_outlines
 from pliego._library.store import Library
 
 _NEIGHBOURS = 4  # on each side
@@ -40,14 +41,11 @@ class _Frame:
 
 
 class BurstFinder:
-    """Holds every photo's outline, so build one for a batch of photos."""
+    """Build one for a batch of photos, and use it under the settling lock."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        rows = library.db.execute("SELECT photo_id, outline FROM looks").fetchall()
-        self._ids = [row[0] for row in rows]
-        self._rows = {photo_id: n for n, photo_id in enumerate(self._ids)}
-        self._outlines = outline_vectors(b"".join(row[1] for row in rows))
+        self._outlines = all_outlines(library)
         self._frame = lru_cache(maxsize=512)(self._load_frame)
 
     def regroup(self, photo_ids: Sequence[int]) -> None:
@@ -67,13 +65,12 @@ class BurstFinder:
                 db.execute("DELETE FROM unsettled WHERE photo_id = ?", (photo_id,))
 
     def _lookalikes(self, photo_ids: Sequence[int]) -> dict[int, list[int]]:
-        known = [photo_id for photo_id in photo_ids if photo_id in self._rows]
-        scores = self._outlines[[self._rows[photo_id] for photo_id in known]] @ self._outlines.T
+        known = [photo_id for photo_id in photo_ids if photo_id < len(self._outlines)]
         found = {}
-        for photo_id, row in zip(known, scores, strict=True):
+        for photo_id, row in zip(known, self._outlines[known] @ self._outlines.T, strict=True):
             close = np.flatnonzero(row > _MIN_OUTLINE_MATCH)
             best = close[np.argsort(-row[close], kind="stable")[: _LOOKALIKES + 1]]
-            found[photo_id] = [self._ids[n] for n in best]
+            found[photo_id] = best.tolist()
         return found
 
     def _matches(self, photo_id: int, lookalikes: Iterable[int]) -> list[int]:

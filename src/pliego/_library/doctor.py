@@ -20,6 +20,7 @@ from pliego._library.settling import settle, unsettle
 from pliego._library.store import DATABASE_NAME, Library
 from pliego._progress import Progress, Step, silent
 
+_TEXT_INDEXES = ("photo_text", "photo_labels")
 _ABANDONED_AFTER_S = 600  # a younger partial file may belong to an import that is running
 
 
@@ -85,13 +86,13 @@ def _database(library: Library) -> Iterator[_Fault]:
             raise sqlite3.DatabaseError(" ".join(remaining[0].split()))
 
     yield _Fault("Damaged entries in the database", damage(), reindex)
-    try:
-        db.execute("INSERT INTO photo_text (photo_text, rank) VALUES ('integrity-check', 1)")
-    except sqlite3.OperationalError:
-        raise
-    except sqlite3.DatabaseError as error:
-        rebuild = "INSERT INTO photo_text (photo_text) VALUES ('rebuild')"
-        yield _Fault("Outdated index of captions", [error], lambda: db.execute(rebuild))
+    outdated = [index for index in _TEXT_INDEXES if not _is_current(library, index)]
+
+    def rebuild() -> None:
+        for index in outdated:
+            db.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
+
+    yield _Fault("Outdated index of captions", outdated, rebuild)
 
     dangling = db.execute("PRAGMA foreign_key_check").fetchall()
     yield _Fault("Records of things that are gone", dangling, lambda: _drop_dangling(library))
@@ -104,6 +105,16 @@ def _database(library: Library) -> Iterator[_Fault]:
             f"UPDATE albums SET last_number = {highest} WHERE last_number < {highest}"
         ),
     )
+
+
+def _is_current(library: Library, index: str) -> bool:
+    try:
+        library.db.execute(f"INSERT INTO {index} ({index}, rank) VALUES ('integrity-check', 1)")
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        return False
+    return True
 
 
 def _drop_dangling(library: Library) -> None:

@@ -76,7 +76,11 @@ def set_people_from_file(library: Library, photo_id: int, names: Iterable[str]) 
 
 def all_people(library: Library) -> list[str]:
     """Everyone who is tagged in at least one photo."""
-    return list(photo_counts(library))
+    rows = library.db.execute(
+        "SELECT name FROM people WHERE EXISTS (SELECT 1 FROM photo_people WHERE person_id = id) "
+        "ORDER BY key"
+    )
+    return [name for (name,) in rows]
 
 
 def photo_counts(library: Library) -> dict[str, int]:

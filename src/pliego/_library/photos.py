@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -68,27 +68,36 @@ class Photo:
         }
 
 
+_FIELDS = tuple(field.name for field in fields(Photo))
 _PLAIN_FIELDS = (
     *("id", "number", "width", "height", "taken", "utc_offset", "lat", "lon", "place"),
     *("rating", "caption", "description", "quality", "burst", "best_of_burst"),
 )
 
+# In the order of `Photo`'s fields. Each list is JSON.
 _SELECT = """
-SELECT p.*, a.number, (SELECT label FROM places WHERE id = p.place_id) AS place,
+SELECT p.id, content_hash, file, p.width, p.height, a.number, taken, utc_offset, lat, lon,
+    (SELECT label FROM places WHERE id = p.place_id),
     (SELECT json_group_array(name) FROM photo_people JOIN people ON people.id = person_id
-     WHERE photo_id = p.id) AS people,
+     WHERE photo_id = p.id),
     (SELECT json_group_array(json_array(x, y, faces.width, faces.height)) FROM faces
-     WHERE photo_id = p.id) AS faces,
-    (SELECT json_group_array(page) FROM placements
-     WHERE photo_id = p.id AND album_id = :album) AS pages
+     WHERE photo_id = p.id),
+    keywords, rating, caption, description, quality, burst, best_of_burst,
+    (SELECT json_group_array(page) FROM placements WHERE photo_id = p.id AND album_id = :album),
+    place_id, instant, sharpness, screenshot
 FROM photos p LEFT JOIN album_photos a ON a.photo_id = p.id AND a.album_id = :album
 """
 
 
 def album_photos(library: Library, album_id: int) -> list[Photo]:
     """Every photo of an album, by number."""
+    return list(each_album_photo(library, album_id))
+
+
+def each_album_photo(library: Library, album_id: int) -> Iterator[Photo]:
+    """The same, without holding them all in memory."""
     sql = _SELECT + "WHERE a.album_id = :album ORDER BY a.number"
-    return [_photo(library, row) for row in library.db.execute(sql, {"album": album_id})]
+    return (_photo(library, row) for row in library.db.execute(sql, {"album": album_id}))
 
 
 def photos_by_id(library: Library, ids: Sequence[int], album_id: int | None = None) -> list[Photo]:
@@ -135,19 +144,17 @@ def burst_frames(library: Library, photo_id: int, album_id: int | None = None) -
 
 
 def _photo(library: Library, row: sqlite3.Row) -> Photo:
-    values = {name: row[name] for name in _PLAIN_FIELDS}
-    if row["best_of_burst"] is not None:
-        values["best_of_burst"] = bool(row["best_of_burst"])
-    return Photo(
-        **values,
-        content_hash=row["content_hash"],
-        file=library.full_path(row["file"]),
-        place_id=row["place_id"],
-        instant=row["instant"],
-        sharpness=row["sharpness"],
-        screenshot=bool(row["screenshot"]),
-        people=tuple(sorted(json.loads(row["people"]))),
-        faces=tuple(Region(*face) for face in json.loads(row["faces"])),
-        keywords=tuple(json.loads(row["keywords"])),
-        pages=tuple(sorted(json.loads(row["pages"]))),
-    )
+    values = dict(zip(_FIELDS, row, strict=True))
+    values["file"] = library.full_path(values["file"])
+    values["people"] = tuple(sorted(_listed(values["people"])))
+    values["faces"] = tuple([Region(*face) for face in _listed(values["faces"])])
+    values["keywords"] = tuple(_listed(values["keywords"]))
+    values["pages"] = tuple(sorted(_listed(values["pages"])))
+    values["screenshot"] = bool(values["screenshot"])
+    if values["best_of_burst"] is not None:
+        values["best_of_burst"] = bool(values["best_of_burst"])
+    return Photo(*values.values())
+
+
+def _listed(text: str) -> Any:
+    return () if text == "[]" else json.loads(text)

@@ -31,7 +31,8 @@ def settle(library: Library) -> None:
         return
     with FileLock(library.home / "settling.lock"):
         rows = library.db.execute(
-            "SELECT id, taken, lat, lon FROM unsettled JOIN photos ON id = photo_id ORDER BY id"
+            "SELECT id, taken, lat, lon FROM unsettled CROSS JOIN photos ON id = photo_id "
+            "ORDER BY photo_id"
         ).fetchall()
         batches = [rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)]
         for batch in batches:
@@ -42,8 +43,7 @@ def settle(library: Library) -> None:
                     "UPDATE photos SET place_id = ? WHERE id = ?",
                     [(ids[at] if at else None, photo_id) for photo_id, at in located],
                 )
-        if dates := [row["taken"] for row in rows if row["taken"]]:
-            update_timeline(library, min(dates), max(dates))
+        update_timeline(library, [row["taken"] for row in rows if row["taken"]])
         if batches:
             finder = BurstFinder(library)
             for batch in batches:

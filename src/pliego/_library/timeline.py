@@ -2,7 +2,8 @@
 
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -15,12 +16,14 @@ NEARBY_S = _DAY  # between two shots of one place, each this close
 _SAME_PLACE_S = 3 * _HOUR  # next to one shot
 _SAME_ZONE_S = 3 * _DAY  # for an offset that is shown
 _ORDERING_S = 30 * _DAY  # for one that only puts photos in order
+# A clock and an instant differ by up to 14 hours, and both a place and a day's noon reach further.
+_MARGIN_S = 3 * _DAY
 _EPOCH = datetime(1970, 1, 1)
 
 _ROWS = """
 SELECT photos.id, taken, utc_offset, utc_only, instant, lat, place_id, zone
 FROM photos LEFT JOIN places ON places.id = place_id AND lat IS NOT NULL
-WHERE taken BETWEEN ? AND ? ORDER BY taken, photos.id
+WHERE taken BETWEEN ? AND ?
 """
 
 
@@ -31,11 +34,22 @@ class _Mark(NamedTuple):
     value: int
 
 
-def update_timeline(library: Library, first_taken: str, last_taken: str) -> None:
-    """Work out again every photo that could be affected by changes between these local times."""
+def update_timeline(library: Library, changed: Iterable[str]) -> None:
+    """Work out again every photo that could be affected by changes at these local times."""
+    spans: list[tuple[str, str]] = []
+    for day in sorted({taken[:10] for taken in changed}):
+        start, end = _widen(library, f"{day}T00:00:00", f"{day}T23:59:59")
+        if spans and start <= spans[-1][1]:
+            start, end = min(start, spans[-1][0]), max(end, spans.pop()[1])
+        spans.append((start, end))
+    for start, end in spans:
+        _update_between(library, start, end)
+
+
+def _update_between(library: Library, start: str, end: str) -> None:
     with library.transaction() as db:
-        start, end = _widen(first_taken, last_taken)
-        rows = db.execute(_ROWS, _widen(start, end)).fetchall()
+        around = _widen(library, start, end)
+        rows = db.execute(f"{_ROWS} ORDER BY taken, photos.id", around).fetchall()
         known = {row["id"]: offset for row in rows if (offset := _own_offset(row)) is not None}
         offsets = [
             _Mark(_seconds(row["taken"]), known[row["id"]]) for row in rows if row["id"] in known
@@ -60,11 +74,21 @@ def update_timeline(library: Library, first_taken: str, last_taken: str) -> None
                 )
 
 
-def _widen(start: str, end: str) -> tuple[str, str]:
-    """As far on each side as anything is lent."""
-    reach = timedelta(seconds=_ORDERING_S + _DAY)
-    first, last = datetime.fromisoformat(start) - reach, datetime.fromisoformat(end) + reach
-    return first.isoformat(), last.isoformat()
+def _widen(library: Library, start: str, end: str) -> tuple[str, str]:
+    """As far on each side as anything is lent: to the next photo that knows its own offset."""
+
+    def edge(clock: str, sign: int) -> str:
+        def moved(clock: str, seconds: int) -> str:
+            return (datetime.fromisoformat(clock) + timedelta(seconds=sign * seconds)).isoformat()
+
+        near, far = moved(clock, _MARGIN_S), moved(clock, _ORDERING_S + _DAY)
+        lends = "(zone IS NOT NULL OR (utc_offset IS NOT NULL AND NOT utc_only))"
+        sql = f"{_ROWS} AND {lends} ORDER BY taken {'ASC' if sign > 0 else 'DESC'}"
+        with closing(library.db.execute(sql, sorted((near, far)))) as rows:
+            lender = next((row for row in rows if _own_offset(row) is not None), None)
+        return lender["taken"] if lender else far
+
+    return edge(start, -1), edge(end, 1)
 
 
 def _seconds(clock: str) -> int:

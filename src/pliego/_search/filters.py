@@ -1,38 +1,47 @@
-"""The filter route: a query's filters as SQL, and in words."""
+"""The filter route: which photos pass a query's filters, and those filters in words."""
 
 import json
-import random
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import partial
+
+import numpy as np
 
 from pliego._language import fold
 from pliego._library.albums import Album
+from pliego._library.columns import Column, Flags, Integers, ids_in, selected
 from pliego._library.photos import BLURRED_BELOW
 from pliego._library.store import Library
 from pliego._search.filter_words import describe, summary
 from pliego._search.query import Filters, Period, Place, Query
 
-__all__ = ["describe", "is_mentioned", "matching_ids", "summary"]
-
-_Condition = tuple[str, list[Any]]
+__all__ = ["describe", "is_mentioned", "matching_ids", "prepare", "summary"]
 
 # Sides within 2% of each other are a square that lost a few pixels to cropping.
-_SHAPES = {
-    "portrait": "p.height > p.width * 1.02",
-    "landscape": "p.width > p.height * 1.02",
-    "square": "p.height <= p.width * 1.02 AND p.width <= p.height * 1.02",
-    "panorama": "p.width >= p.height * 2",
+_TRAITS = {
+    "portrait": "height > width * 1.02",
+    "landscape": "width > height * 1.02",
+    "square": "height <= width * 1.02 AND width <= height * 1.02",
+    "panorama": "width >= height * 2",
+    "screenshot": "screenshot",
+    "blurred": f"sharpness < {BLURRED_BELOW}",
 }
+_BITS = {name: 1 << n for n, name in enumerate(_TRAITS)}
+_TRAIT_BITS = Column(" + ".join(f"iif({sql}, {_BITS[name]}, 0)" for name, sql in _TRAITS.items()))
+_DAY = Column("replace(substr(taken, 1, 10), '-', '')")  # YYYYMMDD
+_PLACE = Column("place_id")
+_RATING = Column("rating")
+# The lowest comes first, and what is unknown last.
 _ORDERS = {
-    "oldest": "p.taken IS NULL, p.instant, p.taken",
-    "newest": "p.instant DESC, p.taken DESC",
-    "best": "coalesce(p.rating, 0) DESC, p.quality DESC",
-    "worst": "p.quality IS NULL, p.quality",
-    "sharpest": "p.sharpness DESC",
+    "oldest": Column("coalesce(instant, 1e12)"),
+    "newest": Column("coalesce(-instant, 1e12)"),
+    "best": Column("-1e10 * coalesce(rating, 0) - 1e9 * coalesce(quality, -1)"),
+    "worst": Column("1e9 * coalesce(quality, 2)"),
+    "sharpest": Column("-1e9 * coalesce(sharpness, -1)"),
 }
-_LISTED = "(SELECT value FROM json_each(?))"
-_PEOPLE = f"(SELECT id FROM people WHERE name IN {_LISTED})"
-_TAGGED = f"(SELECT photo_id FROM photo_people WHERE person_id IN {_PEOPLE})"
+_TAGS = "SELECT photo_id FROM photo_people WHERE person_id IN (SELECT id FROM people WHERE {})"
+_TAGGED = _TAGS.format("name IN (SELECT value FROM json_each(?))")
+_OTHERS_TAGGED = _TAGS.format("name NOT IN (SELECT value FROM json_each(?))")
+_LABELLED = "SELECT rowid FROM photo_labels WHERE photo_labels MATCH ?"
 
 
 def matching_ids(
@@ -41,109 +50,103 @@ def matching_ids(
     """The photos that pass the query's filters, in its order. Its count is not applied."""
     if query.filters.missing:
         return []
-    conditions = list(_conditions(library, query.filters, album))
+    ids = ids_in(library, album.id if album else None)
     if within is not None:
-        conditions.append((f"p.id IN {_LISTED}", [json.dumps(list(within))]))
-    source, order = "photos p", "p.id"
-    if album:
-        source, order = "album_photos a JOIN photos p ON p.id = a.photo_id", "a.number"
-        conditions.append(("a.album_id = ?", [album.id]))
+        ids = ids[np.isin(ids, np.asarray(within, np.int64))]
+    if conditions := list(_conditions(library, query.filters, album, ids)):
+        ids = ids[np.all(conditions, axis=0)]
     if query.order in _ORDERS:
-        order = f"{_ORDERS[query.order]}, {order}"
-    where, values = _joined(conditions, "AND") if conditions else ("1", [])
-    rows = library.db.execute(f"SELECT p.id FROM {source} WHERE {where} ORDER BY {order}", values)
-    ids = [row[0] for row in rows]
-    if query.order == "random":
-        random.shuffle(ids)
-    return ids
+        ids = ids[np.argsort(_ORDERS[query.order].of(library, ids), kind="stable")]
+    elif query.order == "random":
+        ids = np.random.default_rng().permutation(ids)
+    found: list[int] = ids.tolist()
+    return found
 
 
 def is_mentioned(library: Library, place: Place, album: Album | None) -> bool:
     """Whether some photo's caption, keywords, folder or album names the place."""
-    return bool(matching_ids(library, Query("", "en", filters=Filters(places=(place,))), album))
+    return bool(_in_place(library, ids_in(library, album.id if album else None), place).any())
 
 
-def _conditions(library: Library, filters: Filters, album: Album | None) -> Iterator[_Condition]:
-    for group in filters.people:
-        yield f"p.id IN {_TAGGED}", [json.dumps(group)]
-    if filters.without_people:
-        yield f"p.id NOT IN {_TAGGED}", [json.dumps(filters.without_people)]
-    if filters.only_people:
-        others = f"SELECT 1 FROM photo_people WHERE photo_id = p.id AND person_id NOT IN {_PEOPLE}"
-        yield f"NOT EXISTS ({others})", [json.dumps([n for g in filters.people for n in g])]
-    for yearly in (True, False):
-        if periods := [_period(p) for p in filters.periods if p.yearly == yearly]:
-            yield _joined(periods, "OR")
-    if filters.places:
-        yield _joined([_place(library, place) for place in filters.places], "OR")
-    yield from map(_unless, map(_period, filters.without_periods))
-    yield from (_unless(_place(library, place)) for place in filters.without_places)
-    if filters.orientation:
-        yield _SHAPES[filters.orientation], []
-    if filters.without_orientation:
-        yield _unless((_SHAPES[filters.without_orientation], []))
-    if filters.placed is not None:
-        placed = (
-            "SELECT 1 FROM placements WHERE photo_id = p.id AND album_id = coalesce(?, album_id)"
-        )
-        yield f"EXISTS ({placed}) = ?", [album.id if album else None, filters.placed]
-    if filters.screenshot is not None:
-        yield "p.screenshot = ?", [filters.screenshot]
-    if filters.stars:
-        yield "coalesce(p.rating, 0) BETWEEN ? AND ?", list(filters.stars)
-    if filters.without_stars:
-        yield "coalesce(p.rating, 0) NOT BETWEEN ? AND ?", list(filters.without_stars)
-    if filters.quality:
-        yield "coalesce(p.sharpness < ?, 0) = ?", [BLURRED_BELOW, filters.quality == "poor"]
+def prepare(library: Library, album: Album | None = None) -> None:
+    """Read now what filters would read on first use."""
+    ids_in(library, album.id if album else None)
+    for column in (_TRAIT_BITS, _DAY, _PLACE, _RATING, *_ORDERS.values()):
+        column.by_id(library)
 
 
-def _joined(conditions: list[_Condition], joint: str) -> _Condition:
-    sql = f" {joint} ".join(f"({sql})" for sql, _ in conditions)
-    return sql, [value for _, values in conditions for value in values]
-
-
-def _unless(condition: _Condition) -> _Condition:
+def _conditions(
+    library: Library, filters: Filters, album: Album | None, ids: Integers
+) -> Iterator[Flags]:
     """A photo with no date is not known to be from 2023, so "not from 2023" keeps it."""
-    return f"({condition[0]}) IS NOT 1", condition[1]
+
+    def among(sql: str, value: object) -> Flags:
+        return np.isin(ids, selected(library, sql, (value,)))
+
+    def has(trait: str) -> Flags:
+        return (_TRAIT_BITS.of(library, ids) & _BITS[trait]).astype(bool)
+
+    in_period, in_place = partial(_in_period, library, ids), partial(_in_place, library, ids)
+    for group in filters.people:
+        yield among(_TAGGED, json.dumps(group))
+    if filters.without_people:
+        yield ~among(_TAGGED, json.dumps(filters.without_people))
+    if filters.only_people:
+        yield ~among(_OTHERS_TAGGED, json.dumps([name for g in filters.people for name in g]))
+    for yearly in (True, False):
+        if periods := [in_period(period) for period in filters.periods if period.yearly == yearly]:
+            yield np.logical_or.reduce(periods)
+    if filters.places:
+        yield np.logical_or.reduce([in_place(place) for place in filters.places])
+    yield from (~in_period(period) for period in filters.without_periods)
+    yield from (~in_place(place) for place in filters.without_places)
+    if filters.orientation:
+        yield has(filters.orientation)
+    if filters.without_orientation:
+        yield ~has(filters.without_orientation)
+    if filters.placed is not None:
+        placed = "SELECT photo_id FROM placements WHERE album_id = coalesce(?, album_id)"
+        yield among(placed, album.id if album else None) == filters.placed
+    if filters.screenshot is not None:
+        yield has("screenshot") == filters.screenshot
+    if filters.stars:
+        yield _between(_RATING.of(library, ids), *filters.stars)
+    if filters.without_stars:
+        yield ~_between(_RATING.of(library, ids), *filters.without_stars)
+    if filters.quality:
+        yield has("blurred") == (filters.quality == "poor")
 
 
-def _period(period: Period) -> _Condition:
-    if period.yearly:
-        joint = "AND" if (period.first or "") <= (period.last or "") else "OR"
-        day = "substr(p.taken, 6, 5)"
-        return f"{day} >= ? {joint} {day} <= ?", [period.first, period.last]
-    return "p.taken BETWEEN ? AND ?", [period.first or "0", f"{period.last or '9999'}T99"]
+def _between(values: Integers, low: int, high: int) -> Flags:
+    return (values >= low) & (values <= high)
 
 
-def _place(library: Library, place: Place) -> _Condition:
-    if not place.spellings:
-        return "p.place_id IN (SELECT place_id FROM place_names WHERE key = ?)", [place.key]
-    return f"p.id IN {_LISTED}", [json.dumps(_mentioning(library, place.spellings))]
-
-
-def _mentioning(library: Library, spellings: tuple[str, ...]) -> list[int]:
-    def names_it(text: str) -> bool:
-        spaced = " ".join("".join(c if c.isalpha() else " " for c in fold(text)).split())
-        return any(f" {spelling} " in f" {spaced} " for spelling in spellings)
-
-    db = library.db
-    phrases = " OR ".join('"' + spelling.replace('"', '""') + '"' for spelling in spellings)
-    rows = db.execute(
-        "SELECT rowid, caption, keywords FROM photo_text WHERE photo_text MATCH ?",
-        (f"{{caption keywords}} : ({phrases})",),
+def _in_period(library: Library, ids: Integers, period: Period) -> Flags:
+    days = _DAY.of(library, ids)
+    first = int((period.first or "1").replace("-", ""))
+    last = int((period.last or "9999-12-31").replace("-", ""))
+    if not period.yearly:
+        return _between(days, first, last)
+    days = days % 10_000
+    return (
+        _between(days, first, last) if first <= last else (days >= first) | _between(days, 1, last)
     )
-    # The index is stemmed, so it would take "Romes" for "Rome".
-    ids = {row[0] for row in rows if names_it(f"{row[1] or ''} {json.loads(row[2])}")}
-    for album_id, name in db.execute("SELECT id, name FROM albums").fetchall():
-        if names_it(name):
-            sql = "SELECT photo_id FROM album_photos WHERE album_id = ?"
-            ids.update(row[0] for row in db.execute(sql, (album_id,)))
-    # Only the nearest folders: those above, such as a user's home, say nothing of a photo.
-    folders: dict[str, bool] = {}
-    for photo_id, file in db.execute("SELECT id, file FROM photos"):
-        folder = file.replace("\\", "/").rpartition("/")[0]
-        if folder not in folders:
-            folders[folder] = names_it(" ".join(folder.split("/")[-2:]))
-        if folders[folder]:
-            ids.add(photo_id)
-    return sorted(ids)
+
+
+def _in_place(library: Library, ids: Integers, place: Place) -> Flags:
+    if not place.spellings:
+        places = selected(library, "SELECT place_id FROM place_names WHERE key = ?", (place.key,))
+        return _among_sparse(_PLACE.of(library, ids), places)
+    phrases = " OR ".join('"' + spelling.replace('"', '""') + '"' for spelling in place.spellings)
+    found = [selected(library, _LABELLED, (phrases,))]
+    for album_id, name in library.db.execute("SELECT id, name FROM albums").fetchall():
+        spaced = " ".join("".join(c if c.isalpha() else " " for c in fold(name)).split())
+        if any(f" {spelling} " in f" {spaced} " for spelling in place.spellings):
+            found.append(ids_in(library, album_id))
+    return np.isin(ids, np.concatenate(found))
+
+
+def _among_sparse(values: Integers, wanted: Integers) -> Flags:
+    """`np.isin` for numbers that lie far apart, for which that would sort all the values."""
+    wanted = np.append(np.sort(wanted), -1)
+    return np.equal(wanted[np.searchsorted(wanted[:-1], values)], values)

@@ -1,5 +1,6 @@
 """The web application: the JSON API under /api, and the pages that use it."""
 
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -10,6 +11,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from pliego._search.understanding.warming import warm_up
 from pliego._web import problems
 from pliego._web.activity import Activity
 from pliego._web.guard import Guard, Phone
@@ -22,13 +24,14 @@ STATIC = Path(__file__).parent / "static"
 def create_app(
     home: Path | None = None, *, phone: Phone | None = None, analyse: bool = True
 ) -> FastAPI:
-    """Without `analyse`, no model runs in the background."""
+    """Without `analyse`, nothing runs in the background."""
     activity = Activity(home)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         if analyse:
             activity.studio.analyst.start()
+            threading.Thread(target=warm_up, args=(activity.studio.library,), daemon=True).start()
         yield
         activity.studio.analyst.stop()
 

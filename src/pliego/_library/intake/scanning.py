@@ -10,7 +10,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from pliego._library.formats import HEAD_BYTES, Kind, identify, identify_file
-from pliego._library.intake.sidecars import Sidecars, is_sidecar, name_key, stem_key
+from pliego._library.intake.sidecars import Sidecars, family_key, is_sidecar, name_key, stem_key
 from pliego._library.limits import MAX_FILE_BYTES
 from pliego._library.metadata import read_metadata
 
@@ -129,6 +129,9 @@ class Scan:
     def _add_files(self, folder: Path, names: list[str], only: Collection[str] | None) -> None:
         """Of the files in a folder, all or `only` some; the others still serve as companions."""
         asked = set(names if only is None else only)
+        if only is not None:  # each upload comes here, to a folder that holds all earlier ones
+            families = set(map(family_key, only))
+            names = [name for name in names if family_key(name) in families]
         sidecars = Sidecars(name for name in names if not is_litter(name))
         any_sidecar = any(map(is_sidecar, asked))
         stems = {stem_key(name) for name in asked}

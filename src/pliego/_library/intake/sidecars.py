@@ -10,6 +10,8 @@ from pliego._language import LANGUAGES, words
 _TAKEOUT_SUFFIX = ".supplemental-metadata"
 # Takeout cuts a name at 46 characters before ".json". A shorter one was not cut.
 _CLIPPED_BYTES = 44
+_FAMILY_CHARS = _CLIPPED_BYTES // 4  # no character is longer
+_FAMILY_END = re.compile(r"[.(-]")
 _COUNTER = re.compile(r"(.*)(\(\d+\))", re.DOTALL)
 
 
@@ -24,6 +26,11 @@ def name_key(name: str) -> str:
 
 def stem_key(name: str) -> str:
     return name_key(name.rpartition(".")[0] or name)
+
+
+def family_key(name: str) -> str:
+    """The same for a photo, its twin and their sidecars, however Takeout cut or numbered them."""
+    return _FAMILY_END.split(name_key(name), maxsplit=1)[0][:_FAMILY_CHARS]
 
 
 class Sidecars:

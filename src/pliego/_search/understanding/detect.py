@@ -31,8 +31,10 @@ def detect(words: list[Token], request: str, hint: str | None) -> Detected:
     lead = max(scores.values())
     rivals = [grammar for grammar in grammars if scores[grammar] > lead - _CLEAR_LEAD]
     if len(rivals) > 1:
-        for grammar in rivals:
+        for grammar in sorted(rivals, key=scores.__getitem__, reverse=True):
             others = [word for word in words if word.key not in grammar.vocabulary]
+            if scores[grammar] + _LEXICON_WORD * len(others) < max(scores.values()):
+                continue  # it cannot win, so its lexicon need not be loaded
             classes = [lexicon.word_class(word.text, grammar.language) for word in others]
             scores[grammar] += sum(_VERB if c == "verb" else _LEXICON_WORD for c in classes if c)
     best = max(rivals, key=scores.__getitem__)
