@@ -14,8 +14,8 @@ Reading and changing (`pliego._album.books`)
     dry_run(library, album, edits) -> Book, and revision(library, album) -> int
     undo(library, album, *, revision=None) -> Change, and redo(...) likewise
     Change(saved, pages, changed): `pages` are the numbers of the pages that are new or differ.
-    why_left_out(library, album, language) -> {photo number: LeftOut(reason, text)}
-        One entry for each photo that is on no page.
+    why_left_out(library, album, language, numbers=None) -> {photo number: LeftOut(reason, text)}
+        One entry for each photo, or each of `numbers`, that is on no page.
     Impossible edits raise `errors.EditError`, a PliegoError with `.code` and `.text(language)`.
 
 The book (`pliego._album.model`), frozen

@@ -17,6 +17,7 @@ from pliego._language import say
 from pliego._library.albums import Album, album_by_id
 from pliego._library.names import clean_name
 from pliego._library.people import tag_person, untag_person
+from pliego._library.photos import album_photos, each_album_photo
 from pliego._library.store import Library
 
 _SETTINGS = ("language", "theme", "size")
@@ -52,8 +53,9 @@ def load(library: Library, album: Album) -> Saved:
 def read(library: Library, album: Album) -> tuple[Saved, Source]:
     """The book with its photos, as they both were at one instant."""
     with _snapshot(library):
-        source, history = read_source(library, album), History(library, album.id)
-        return _saved(history, without_strays(history.step().book, source)), source
+        history = History(library, album.id)
+        source, book = _with_photos(library, album, history)
+        return _saved(history, book), source
 
 
 def revision(library: Library, album: Album) -> int:
@@ -82,11 +84,11 @@ def apply(
         for edit in edits:
             after = edited(after, source, [edit])
             if isinstance(edit, Tag):
-                ids = [source.photos[number].id for number in edit.photos]
+                ids = [photo.id for photo in album_photos(library, album.id, edit.photos)]
                 tagging = _new_tags(library, clean_name(edit.person, "person"), ids, edit.tagged)
                 if tagging.ids:
                     tags.append(_tag(library, tagging, replayed=False))
-                    source = read_source(library, album)
+                    source = read_source(library, album, after.placed)
         if after == before and not tags:
             return Change(_saved(history, before), (), changed=False)
         op = next((edit.op for edit in edits if edit.op not in _SETTINGS), edits[0].op)
@@ -127,14 +129,16 @@ def redo(library: Library, album: Album, *, revision: int | None = None) -> Chan
         return _close(history, source, before, without_strays(step.book, source))
 
 
-def why_left_out(library: Library, album: Album, language: str = "en") -> dict[int, LeftOut]:
-    """For each photo that is on no page, by number."""
+def why_left_out(
+    library: Library, album: Album, language: str = "en", numbers: Sequence[int] | None = None
+) -> dict[int, LeftOut]:
+    """For each photo that is on no page, or each such one of `numbers`, by number."""
     saved, source = read(library, album)
     book, placed = saved.book, saved.book.placed
     shown = {source.photos[number].burst: number for number in placed}
     found = {}
-    for number, photo in source.photos.items():
-        if number not in placed:
+    for photo in each_album_photo(library, album.id, numbers):
+        if (number := photo.number or 0) not in placed:
             reason = book.passed_over.get(number, "unplaced")
             if book.marks.get(number) == "never":
                 reason = "never"
@@ -163,8 +167,13 @@ def _open(library: Library, album: Album, revision: int | None) -> tuple[History
             f"The book was changed elsewhere (it is at revision {history.revision}, not "
             f"{revision}), so this change was not made. Look at it again and retry."
         )
-    source = read_source(library, album)
-    return history, source, without_strays(history.step().book, source)
+    return history, *_with_photos(library, album, history)
+
+
+def _with_photos(library: Library, album: Album, history: History) -> tuple[Source, Book]:
+    book = history.step().book
+    source = read_source(library, album, book.placed)
+    return source, without_strays(book, source)
 
 
 def _close(history: History, source: Source, before: Book, after: Book) -> Change:

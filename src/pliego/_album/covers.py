@@ -25,6 +25,7 @@ class Covers:
         self._geometry = geometry
         self._theme = geometry.theme
         self._reach = reach
+        self._sample = source.sample or source.photos
         chosen = geometry.book.cover
         self.title = source.name if chosen.title is None else chosen.title
         self.subtitle = self._when() if chosen.subtitle is None else chosen.subtitle
@@ -81,7 +82,7 @@ class Covers:
 
     def _when(self) -> str:
         book, photos = self._geometry.book, self._geometry.photos
-        days = [m.day for m in in_order(photos[n] for n in book.placed or photos) if m.day]
+        days = [m.day for m in in_order(photos[n] for n in book.placed or self._sample) if m.day]
         if not days:
             return ""
         short = (max(days) - min(days)).days <= _DAYS_NAMED_UP_TO
@@ -142,7 +143,7 @@ class Covers:
 
     def _best_photo(self) -> int | None:
         """The same in every theme and for every shop, so that the screen shows what is printed."""
-        book, photos = self._geometry.book, self._geometry.photos
+        book, photos = self._geometry.book, self._sample
         flawed, size = flaws(list(photos.values())), SIZES[book.size]
         room = Rect(0, 0, size.width, (1 - _TITLE_BAND) * size.height)
 

@@ -10,7 +10,7 @@ from pliego._album.layouts import EDGE, FILL, PHOTO, arrange, rows
 from pliego._album.model import Book, Page
 from pliego._album.sheets import Box, Frame, Role, Shape, Sheet, Text, shape
 from pliego._album.sizes import BLEED, MM_PER_POINT, SAFE, SIZES, Rect, Size
-from pliego._album.source import Photos
+from pliego._album.source import Photos, caption_counts
 from pliego._album.themes import THEMES, Anchor, Theme, Type
 from pliego._album.typesetting import set_text
 from pliego._library.photos import Photo
@@ -140,7 +140,7 @@ class Geometry:
         if number in self.book.captions:
             return self.book.captions[number]
         own = " ".join((self.photos[number].caption or "").split())
-        shared = self._caption_counts[self.photos[number].caption] > 2
+        shared = own and self._caption_counts[self.photos[number].caption] > 2
         return "" if shared or len(own) > _LONGEST_OWN_CAPTION else own
 
     def frame(self, number: int, rect: Rect, *, own_crop: bool = True) -> Frame:
@@ -159,7 +159,7 @@ class Geometry:
 
     @cached_property
     def _caption_counts(self) -> Counter[str | None]:
-        return Counter(photo.caption for photo in self.photos.values())
+        return caption_counts(self.photos)
 
     def _text(
         self,

@@ -4,6 +4,7 @@ Improve loads no model, so the vectors of the few phrases that it compares with 
 this file. `tools/paperwork.py` writes them. They fit the default embedding model only.
 """
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -26,12 +27,12 @@ PHRASES = {
 _MARGIN = 0.04
 
 
-def paperwork(library: Library, album_id: int) -> dict[int, str]:
+def paperwork(library: Library, photo_ids: list[int]) -> dict[int, str]:
     """By photo id, "receipt" or "screenshot". Photos without a vector yet count as photos."""
     rows = library.db.execute(
-        "SELECT photo_id, vector FROM album_photos JOIN vectors USING (photo_id) "
-        "WHERE album_id = ? AND model = ? AND length(vector) = ?",
-        (album_id, MODEL, 2 * _phrases().shape[1]),
+        "SELECT photo_id, vector FROM vectors "
+        "WHERE photo_id IN (SELECT value FROM json_each(?)) AND model = ? AND length(vector) = ?",
+        (json.dumps(photo_ids), MODEL, 2 * _phrases().shape[1]),
     ).fetchall()
     stored = np.frombuffer(b"".join(row["vector"] for row in rows), dtype="<f2")
     cosines = stored.reshape(-1, _phrases().shape[1]).astype(np.float32) @ _phrases().T

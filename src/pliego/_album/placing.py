@@ -22,8 +22,8 @@ def place(draft: Draft, edit: edits.Place) -> None:
     photos = draft.known(edit.photos)
     draft.pick(photos)
     if edit.page is None:
-        moments = in_order(draft.source.photos.values())
         placed = draft.book.placed
+        moments = in_order(draft.source.photos[number] for number in {*placed, *photos})
         for position, moment in enumerate(moments):
             if moment.number in photos and moment.number not in placed:
                 _place_by_time(draft, moments, position)

@@ -1,18 +1,23 @@
 """What a book is made from, read once so that the rest of the package needs no database."""
 
-from collections.abc import Mapping
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass, fields
 
 import numpy as np
 
 from pliego._album.paperwork import paperwork
 from pliego._language import LANGUAGES
-from pliego._library.albums import Album
+from pliego._library.albums import CLOCK, COVER_MERIT, Album
+from pliego._library.columns import numbered_ids
 from pliego._library.photos import Photo, album_photos
 from pliego._library.places import PlaceParts, place_parts
 from pliego._library.store import Library
 
 PANORAMA_ASPECT = 1.95  # wider than 16:9, which is only a phone's or a camcorder's whole frame
+LARGE_ALBUM = 2000  # photos
+_SAMPLE = 200
 
 # Each pair runs from dull to lively, in levels of 255. Set by looking at which photos led pages.
 _SHAPES = (12.0, 40.0)  # spread of light over an 8 × 8 reduction
@@ -45,21 +50,87 @@ Photos = Mapping[int, BookPhoto]
 class Source:
     name: str
     photos: Photos
+    sample: Photos | None = None
+    """Stands for a large album on its cover: its best rated photos, its first and its last."""
+
+
+class _ReadWhenNeeded(Photos):
+    """The photos of a large album, of which most edits need only a few."""
+
+    def __init__(self, library: Library, album: Album, numbers: Iterable[int]) -> None:
+        self._library, self._album = library, album
+        self._numbers = dict.fromkeys(numbers)
+        self._read: dict[int, BookPhoto] = {}
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._numbers)
+
+    def __contains__(self, number: object) -> bool:
+        return number in self._numbers
+
+    def __getitem__(self, number: int) -> BookPhoto:
+        if number not in self._read:
+            self.read([number])
+        return self._read[number]
+
+    def values(self) -> ValuesView[BookPhoto]:
+        self.read(self._numbers)
+        return super().values()
+
+    def read(self, numbers: Iterable[int]) -> None:
+        unread = [n for n in numbers if n in self._numbers and n not in self._read]
+        for start in range(0, len(unread), LARGE_ALBUM):
+            batch = unread[start : start + LARGE_ALBUM]
+            self._read |= _read_photos(self._library, self._album, batch)
+
+    def caption_counts(self) -> Counter[str | None]:
+        rows = self._library.db.execute(
+            "SELECT caption, count(*) FROM album_photos JOIN photos ON id = photo_id "
+            "WHERE album_id = ? AND caption IS NOT NULL GROUP BY caption",
+            (self._album.id,),
+        )
+        return Counter(dict(rows))
+
+
+def caption_counts(photos: Photos) -> Counter[str | None]:
+    """How many of the photos have each caption."""
+    if isinstance(photos, _ReadWhenNeeded):
+        return photos.caption_counts()
+    return Counter(photo.caption for photo in photos.values())
 
 
 _PLAIN_FIELDS = tuple(field.name for field in fields(Photo))
 
 
-def read_source(library: Library, album: Album) -> Source:
+def read_source(library: Library, album: Album, needed: Iterable[int] = ()) -> Source:
+    """Of a large album only the `needed` numbers are read now, and others when they are used."""
+    ids, numbers = numbered_ids(library.db, album.id)
+    if len(ids) <= LARGE_ALBUM:
+        return Source(album.name, _read_photos(library, album, numbers.tolist()))
+    clocks = CLOCK.of(library, ids)
+    ends = [np.where(clocks, clocks, clocks.max()).argmin(), clocks.argmax()]
+    best = np.argsort(-COVER_MERIT.of(library, ids), kind="stable")[:_SAMPLE]
+    sample = numbers[np.union1d(best, ends)].tolist()
+    photos = _ReadWhenNeeded(library, album, numbers.tolist())
+    photos.read([*sample, *needed])
+    return Source(album.name, photos, {number: photos[number] for number in sample})
+
+
+def _read_photos(library: Library, album: Album, numbers: list[int]) -> dict[int, BookPhoto]:
+    plain = album_photos(library, album.id, numbers)
+    ids = [photo.id for photo in plain]
     rows = library.db.execute(
-        "SELECT id, outline, miniature, width >= ? * height AS wide FROM album_photos "
-        "JOIN looks USING (photo_id) JOIN photos ON id = photo_id WHERE album_id = ?",
-        (PANORAMA_ASPECT, album.id),
+        "SELECT id, outline, miniature, width >= ? * height AS wide FROM looks "
+        "JOIN photos ON id = photo_id WHERE id IN (SELECT value FROM json_each(?))",
+        (PANORAMA_ASPECT, json.dumps(ids)),
     ).fetchall()
     measured = _boldness([row["outline"] for row in rows], [row["miniature"] for row in rows])
     bold = {row["id"]: boldness for row, boldness in zip(rows, measured, strict=True)}
     centred = {row["id"] for row in rows if row["wide"] and _middle_stands_out(row["miniature"])}
-    plain, papers = album_photos(library, album.id), paperwork(library, album.id)
+    papers = paperwork(library, ids)
     places = {
         place_id: tuple(place_parts(library, place_id, language) for language in LANGUAGES)
         for place_id in {photo.place_id for photo in plain}
@@ -75,7 +146,7 @@ def read_source(library: Library, album: Album) -> Source:
         )
         for photo in plain
     )
-    return Source(album.name, {photo.number or 0: photo for photo in photos})
+    return {photo.number or 0: photo for photo in photos}
 
 
 def _boldness(outlines: list[bytes], miniatures: list[bytes]) -> list[float]:

@@ -52,7 +52,9 @@ class View(Record):
 
 def view(library: Library, album: Album, saved: Saved | None = None) -> dict[str, Any]:
     """A `View` as JSON. `saved` shows the outcome of a change, whatever has happened since."""
-    saved, source = (saved, read_source(library, album)) if saved else read(library, album)
+    saved, source = (
+        (saved, read_source(library, album, saved.book.placed)) if saved else read(library, album)
+    )
     book = without_strays(saved.book, source)
     geometry = Geometry(book, source.photos)
     covers = Covers(geometry, source)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -10,10 +11,9 @@ from pliego._library.columns import Column, ids_in
 from pliego._library.names import clean_name
 from pliego._library.store import Library
 
-_CLOCK = Column("julianday(taken) * 86400 + 0.5")  # in seconds, and never 0 if there is a date
-_COVER_MERIT = Column(
-    "1e10 * coalesce(rating, 0) + 1e9 * coalesce(quality, -1) - 1e12 * screenshot"
-)
+# `taken` in seconds since the year 1, and 0 for an undated photo.
+CLOCK = Column("(julianday(taken) - julianday('0001-01-01')) * 86400 + 0.5")
+COVER_MERIT = Column("1e10 * coalesce(rating, 0) + 1e9 * coalesce(quality, -1) - 1e12 * screenshot")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +49,17 @@ def _overview(library: Library, album: Album) -> Overview:
     ids = np.sort(ids_in(library, album.id))
     if not len(ids):
         return Overview(album.id, album.name, 0, None, None, None)
-    clocks = _CLOCK.of(library, ids)
-    clocks = clocks[clocks != 0]
+    clocks = CLOCK.of(library, ids)
     first = last = None
-    if len(clocks):
-        as_text = "SELECT strftime(:iso, :first / 86400.0), strftime(:iso, :last / 86400.0)"
-        values = {"iso": "%Y-%m-%dT%H:%M:%S", "first": int(clocks.min()), "last": int(clocks.max())}
-        first, last = library.db.execute(as_text, values).fetchone()
-    cover = int(ids[_COVER_MERIT.of(library, ids).argmax()])
+    if len(clocks := clocks[clocks != 0]):
+        first, last = clock_text(int(clocks.min())), clock_text(int(clocks.max()))
+    cover = int(ids[COVER_MERIT.of(library, ids).argmax()])
     return Overview(album.id, album.name, len(ids), first, last, cover)
+
+
+def clock_text(clock: int) -> str:
+    """A value of `CLOCK` as `taken` has it."""
+    return (datetime.min + timedelta(seconds=clock)).isoformat()
 
 
 def count_album_photos(library: Library, album_id: int) -> int:

@@ -89,15 +89,23 @@ FROM photos p LEFT JOIN album_photos a ON a.photo_id = p.id AND a.album_id = :al
 """
 
 
-def album_photos(library: Library, album_id: int) -> list[Photo]:
-    """Every photo of an album, by number."""
-    return list(each_album_photo(library, album_id))
+def album_photos(
+    library: Library, album_id: int, numbers: Sequence[int] | None = None
+) -> list[Photo]:
+    """Every photo of an album, or those of `numbers` that it has, by number."""
+    return list(each_album_photo(library, album_id, numbers))
 
 
-def each_album_photo(library: Library, album_id: int) -> Iterator[Photo]:
+def each_album_photo(
+    library: Library, album_id: int, numbers: Sequence[int] | None = None
+) -> Iterator[Photo]:
     """The same, without holding them all in memory."""
-    sql = _SELECT + "WHERE a.album_id = :album ORDER BY a.number"
-    return (_photo(library, row) for row in library.db.execute(sql, {"album": album_id}))
+    among = "" if numbers is None else "AND a.number IN (SELECT value FROM json_each(:numbers))"
+    rows = library.db.execute(
+        f"{_SELECT} WHERE a.album_id = :album {among} ORDER BY a.number",
+        {"album": album_id, "numbers": json.dumps(list(numbers or ()))},
+    )
+    return (_photo(library, row) for row in rows)
 
 
 def photos_by_id(library: Library, ids: Sequence[int], album_id: int | None = None) -> list[Photo]:
@@ -113,11 +121,7 @@ def photos_by_id(library: Library, ids: Sequence[int], album_id: int | None = No
 
 def photos_by_number(library: Library, album_id: int, numbers: Sequence[int]) -> list[Photo]:
     """The photos that people call by these numbers. Every number must exist."""
-    rows = library.db.execute(
-        _SELECT + "WHERE a.album_id = :album AND a.number IN (SELECT value FROM json_each(:all))",
-        {"album": album_id, "all": json.dumps(list(numbers))},
-    )
-    found = {row["number"]: _photo(library, row) for row in rows}
+    found = {photo.number: photo for photo in album_photos(library, album_id, numbers)}
     if missing := [str(number) for number in numbers if number not in found]:
         raise NotFoundError(f"This album has no photo number {', '.join(missing)}.")
     return [found[number] for number in numbers]
