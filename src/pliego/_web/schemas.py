@@ -120,6 +120,20 @@ class AlbumOverview(Album):
     cover_id: int | None
 
 
+class Day(_Response):
+    day: str | None
+    photos: int = Field(description="How many photos in a row are from it.")
+
+
+class AlbumIndex(_Response):
+    """In the order of the local clock, with undated photos last."""
+
+    ids: list[int]
+    numbers: list[int]
+    days: list[Day]
+    people: dict[str, list[int]] = Field(description="The numbers of each person's photos.")
+
+
 class AlbumName(_Request):
     name: str
 

@@ -21,7 +21,7 @@ _KEEP_ALIVE_S = 120
 def listen(address: str, port: int) -> socket.socket:
     """Port 0 takes any that is free."""
     try:
-        return socket.create_server((address, port))
+        listener = socket.create_server((address, port))
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise PliegoError(
@@ -29,6 +29,9 @@ def listen(address: str, port: int) -> socket.socket:
                 f"http://localhost:{port}. Otherwise choose another with --port."
             ) from error
         raise PliegoError(f"Cannot listen on {address}, port {port}: {error}") from error
+    # Connections inherit it. Without it, a short answer waits 40 ms for its headers' receipt.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def phone_address(wanted: str | None) -> str:

@@ -7,8 +7,9 @@ from fastapi import Depends, Path, Query, Request
 from pliego._library import albums as library_albums
 from pliego._library.store import Library
 from pliego._studio import Studio
-from pliego._web.limits import MAX_ID
+from pliego._web.limits import MAX_ID, MAX_NUMBERS_ASKED
 from pliego._web.problems import language_of
+from pliego._web.schemas import Id
 
 
 async def _studio(request: Request) -> Studio:
@@ -22,6 +23,7 @@ async def _library(request: Request) -> Library:
 
 PathId = Annotated[int, Path(ge=1, le=MAX_ID)]
 QueryId = Annotated[int | None, Query(ge=1, le=MAX_ID)]
+Numbers = Annotated[list[Id] | None, Query(max_length=MAX_NUMBERS_ASKED)]
 TheStudio = Annotated[Studio, Depends(_studio)]
 TheLibrary = Annotated[Library, Depends(_library)]
 Language = Annotated[str, Depends(language_of)]

@@ -3,9 +3,10 @@
 from fastapi import APIRouter
 
 from pliego._library import albums
-from pliego._library.photos import album_photos
+from pliego._library.album_index import album_index
+from pliego._library.photos import each_album_photo
 from pliego._web import schemas
-from pliego._web.routes import TheAlbum, TheLibrary
+from pliego._web.routes import Numbers, TheAlbum, TheLibrary
 
 router = APIRouter(prefix="/albums", tags=["albums"])
 
@@ -42,9 +43,17 @@ def delete_album(library: TheLibrary, album: TheAlbum) -> None:
 
 
 @router.get("/{album_id}/photos")
-def list_album_photos(library: TheLibrary, album: TheAlbum) -> list[schemas.Photo]:
-    """By number."""
-    return schemas.photo_list(album_photos(library, album.id))
+def list_album_photos(
+    library: TheLibrary, album: TheAlbum, number: Numbers = None
+) -> list[schemas.Photo]:
+    """By number: all of them, or those of the given numbers that the album has."""
+    return schemas.photo_list(each_album_photo(library, album.id, number))
+
+
+@router.get("/{album_id}/index")
+def index_album(library: TheLibrary, album: TheAlbum) -> schemas.AlbumIndex:
+    """Enough to lay out a grid of the whole album."""
+    return schemas.AlbumIndex.model_validate(album_index(library, album.id))
 
 
 @router.patch("/{album_id}/photos")

@@ -13,7 +13,7 @@ from pliego._library.albums import Album
 from pliego._library.intake.keeping import safe_parts
 from pliego._library.store import Library
 from pliego._web import schemas, streams
-from pliego._web.routes import Language, TheAlbum, TheLibrary
+from pliego._web.routes import Language, Numbers, TheAlbum, TheLibrary
 
 router = APIRouter(tags=["book"])
 
@@ -53,9 +53,11 @@ def redo(library: TheLibrary, album: TheAlbum, body: schemas.HistoryRequest) -> 
 
 
 @router.get("/albums/{album_id}/book/left-out")
-def why_left_out(library: TheLibrary, album: TheAlbum, language: Language) -> list[schemas.LeftOut]:
-    """Why each photo that is on no page was not chosen."""
-    reasons = books.why_left_out(library, album, language).items()
+def why_left_out(
+    library: TheLibrary, album: TheAlbum, language: Language, number: Numbers = None
+) -> list[schemas.LeftOut]:
+    """Why each photo that is on no page, or each of the given numbers, was not chosen."""
+    reasons = books.why_left_out(library, album, language, number).items()
     return [
         schemas.LeftOut(photo=photo, reason=why.reason, text=why.text) for photo, why in reasons
     ]

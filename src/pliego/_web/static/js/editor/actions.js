@@ -58,8 +58,7 @@ export function addPhotos(session) {
 }
 
 export async function tagPerson(session, photos, tagged = true) {
-  const inThese = photos.flatMap((number) => session.photos.get(number).people);
-  const options = tagged ? await get("/people").catch(() => []) : [...new Set(inThese)];
+  const options = tagged ? await get("/people").catch(() => []) : session.peopleIn(photos);
   const submit = async (person) => {
     await session.change("edits", { edits: [{ op: "tag", photos, person, tagged }] });
     session.set("selection", new Set());
@@ -106,11 +105,9 @@ export function editTexts(session, page, focus = "title") {
 
 /** Enlarges `photos[index]`, with the reason that it is not in the book if it is not. */
 export function view(session, photos, index) {
-  let leftOut;
   const note = async ({ number }) => {
     if (!session.book.pages.length || session.pageOf(number)) return;
-    leftOut ??= get(`${session.path}/book/left-out`);
-    return (await leftOut).find(({ photo }) => photo === number)?.text;
+    return (await get(`${session.path}/book/left-out?number=${number}`))[0]?.text;
   };
   const actions = ({ number }) => {
     const page = session.pageOf(number);
@@ -130,10 +127,11 @@ export function view(session, photos, index) {
       { label: t("photo.like"), icon: "search", run: like },
     ];
   };
-  const current = photos.map((photo) => ({ ...photo, ...session.photos.get(photo.number) }));
-  openViewer(current, index, {
-    albumId: session.albumId,
-    actions,
-    note,
-  });
+  const at = async (position) => {
+    const photo = photos[position];
+    await session.details.load([photo.number]);
+    const current = { ...photo, ...session.details.of(photo.number) };
+    return current.file && current;
+  };
+  openViewer({ length: photos.length, at }, index, { albumId: session.albumId, actions, note });
 }

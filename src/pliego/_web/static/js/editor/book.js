@@ -3,6 +3,7 @@
 import { bookDrawing, button, emptyState } from "../lib/controls.js";
 import { fill, h, recycler, runs } from "../lib/dom.js";
 import { t } from "../lib/words.js";
+import { photoName } from "../photos/pictures.js";
 import { addPhotos } from "./actions.js";
 import { createFrameBar } from "./frame-bar.js";
 import { drawCover, drawPage } from "./page.js";
@@ -48,10 +49,19 @@ export function createBook(session) {
     fill(spreads, rows, addPage);
     spreads.style.setProperty("--page-aspect", book.width / book.height);
     markPicked();
+    // A failure means that the server is away, which the activity strip says.
+    session.details.load(book.pages.flatMap((page) => page.photos)).then(nameFrames, () => {});
     if (focused && !spreads.contains(document.activeElement)) {
       (spreads.querySelector(`[data-focus="${focused}"]`) ?? scroller).focus({
         preventScroll: true,
       });
+    }
+  }
+
+  function nameFrames() {
+    for (const frame of spreads.querySelectorAll(".frame[data-photo]")) {
+      const photo = session.details.of(Number(frame.dataset.photo));
+      if (photo) frame.ariaLabel = photoName(photo);
     }
   }
 

@@ -100,12 +100,15 @@ function follow(session, activity) {
     const stale =
       latest.album.photos !== session.photos.size ||
       (latest.described !== shown.described && !describing);
-    if (loading || !stale) return;
+    if (loading || !stale || session.signal.aborted) return;
     const handled = latest;
     loading = true;
     shown = { described: latest.described, at: Date.now() };
     // A failure here means that the server is away, which the activity strip says.
     await session.loadPhotos().catch(() => {});
+    // During an import into a large album, following it may take a fifth of the time at most.
+    const rest = Math.min(4 * (Date.now() - shown.at), DESCRIPTIONS_REFRESH_MS);
+    await new Promise((resolve) => setTimeout(resolve, rest));
     loading = false;
     if (latest !== handled) catchUp();
   }
@@ -114,6 +117,7 @@ function follow(session, activity) {
     activity.update(status);
     if (!status?.album) return;
     latest = status;
+    shown.described ??= status.described;
     session.refresh(status.album.revision).catch(() => {});
     catchUp();
   };

@@ -4,7 +4,6 @@ import { button, iconButton } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { menuButton } from "../lib/overlays.js";
 import { t } from "../lib/words.js";
-import { photoName } from "../photos/pictures.js";
 import { carry, editAndTell, editCaption, editTexts } from "./actions.js";
 import { openCrop } from "./crop.js";
 import { drawSheet } from "./sheet.js";
@@ -22,7 +21,7 @@ export function drawPage(session, page) {
     "data-focus": `photo-${frame.photo}`,
     "data-drop": "frame",
     "data-drag": !locked && "photo",
-    "aria-label": photoName(session.photos.get(frame.photo) ?? { number: frame.photo, file: "" }),
+    "aria-label": t("photo.number", { number: frame.photo }),
     onclick: ({ detail: clicks }) => {
       session.set("picked", session.picked === frame.photo ? null : frame.photo);
       // From the keyboard, the bar would otherwise be the rest of the book away.

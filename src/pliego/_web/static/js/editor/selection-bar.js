@@ -49,7 +49,7 @@ function menu(session, photos, clear) {
     item("tray.never", "ban", { op: "mark", mark: "never" }),
     any((photo) => session.book.marks[photo]) &&
       item("tray.unmark", "close", { op: "mark", mark: null }),
-    any((photo) => session.photos.get(photo).people.length) && {
+    session.peopleIn(photos).length > 0 && {
       label: t("tray.untag"),
       icon: "person",
       run: () => tagPerson(session, photos, false),

@@ -3,6 +3,7 @@
 import { ApiError, call, get } from "../lib/api.js";
 import { toast, toastError } from "../lib/overlays.js";
 import { t } from "../lib/words.js";
+import { Details } from "./details.js";
 
 const CONFLICT = 409;
 
@@ -11,8 +12,9 @@ const CONFLICT = 409;
  * each other through it to "reveal" a page, show a "pane", "say" a message or "compose" one.
  */
 export class Session extends EventTarget {
-  /** By album number. */
+  /** `{ id, number, day }` by album number, in order of time. `details` has the rest. */
   photos = new Map();
+  details = new Details(this);
   /** Numbers of the photos that are ticked in the tray. */
   selection = new Set();
   /** Number of the photo that is picked on a page, or null. */
@@ -21,6 +23,7 @@ export class Session extends EventTarget {
   carrying = null;
   /** Whether a chat turn, which may change the book, is under way. */
   chatting = false;
+  #people = {};
   #pages = new Map();
   #queue = Promise.resolve();
 
@@ -39,9 +42,16 @@ export class Session extends EventTarget {
   }
 
   async loadPhotos() {
-    const photos = await get(`${this.path}/photos`);
+    const { ids, numbers, days, people } = await get(`${this.path}/index`);
     const before = [...this.photos.keys()];
-    this.photos = new Map(photos.map((photo) => [photo.number, photo]));
+    const photos = new Map();
+    for (const { day, photos: count } of days) {
+      for (let at = photos.size, end = at + count; at < end; at++)
+        photos.set(numbers[at], { id: ids[at], number: numbers[at], day });
+    }
+    this.photos = photos;
+    this.#people = people;
+    this.details.outdate();
     this.emit("photos");
     if (before.every((number) => this.photos.has(number))) return;
     // Photos that left the album left their pages too, without a new revision.
@@ -67,6 +77,13 @@ export class Session extends EventTarget {
   /** The number of the page that a photo is on, or undefined. */
   pageOf(number) {
     return this.#pages.get(number);
+  }
+
+  /** Everyone who is tagged in any of these photos. */
+  peopleIn(numbers) {
+    const asked = new Set(numbers);
+    const isIn = (name) => this.#people[name].some((number) => asked.has(number));
+    return Object.keys(this.#people).filter(isIn);
   }
 
   /** Applies edits as one undo step. Resolves to the change, or to nothing after showing the error. */

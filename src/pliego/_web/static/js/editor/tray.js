@@ -1,14 +1,19 @@
 // The album's photos, by day. A list box: arrows move, Space ticks, Shift extends, Enter enlarges.
+// Only the photos near the screen are elements, and the one that the keyboard is on.
 
 import { choice, iconButton } from "../lib/controls.js";
-import { clamp, fill, h, recycler, runs } from "../lib/dom.js";
+import { fill, h, recycler, runs, setStyle } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { formatDay, t } from "../lib/words.js";
 import { albumBadges, contents, picture } from "../photos/pictures.js";
 import { addPhotos, view } from "./actions.js";
 import { createSelectionBar } from "./selection-bar.js";
+import { DAY_NAME_PX, Grid } from "./tray-grid.js";
 
 const TILE_PX = 130;
+const WIDTH_WHILE_HIDDEN_PX = 280;
+const NEAR_PX = 500;
+const DETAILS_DELAY_MS = 100;
 
 export function createTray(session) {
   const list = h(".tray-list", {
@@ -19,43 +24,95 @@ export function createTray(session) {
     onkeydown,
   });
   const empty = h("p.tray-empty");
-  const scroller = h(".tray-scroll");
+  const scroller = h(".tray-scroll", { onscroll });
   const recycleTiles = recycler();
   const recycleDays = recycler();
   let filter = "all";
   let shown = [];
-  let tiles = [];
+  let grid;
+  /** The elements that exist, by index in `shown`. */
+  let tiles = new Map();
+  let drawnAt = 0;
+  let cursor = 0;
   let anchor = 0;
+  let detailsTimer;
 
   function render() {
     const wanted = ({ number }) =>
       filter === "all" || (filter === "placed") === Boolean(session.pageOf(number));
-    shown = [...session.photos.values()].filter(wanted).sort(inTimeOrder);
-    tiles = recycleTiles(shown, ({ id }) => id, tile);
-    const days = runs([...shown.keys()], (index) => shown[index].taken?.slice(0, 10) ?? "");
-    const groups = recycleDays(
-      days,
-      ({ key }) => key,
-      ({ items }) => dayGroup(shown[items[0]]),
+    const current = shown[cursor]?.number;
+    shown = [...session.photos.values()].filter(wanted);
+    cursor = Math.max(
+      0,
+      shown.findIndex(({ number }) => number === current),
     );
-    for (const [day, { items }] of days.entries())
-      fill(
-        groups[day].lastChild,
-        items.map((index) => tiles[index]),
-      );
-    for (const [index, photo] of shown.entries()) updateTile(session, tiles[index], photo);
-    if (tiles.length && !tiles.some((tile) => tile.tabIndex === 0)) tiles[0].tabIndex = 0;
-    fill(list, groups);
     fill(empty, t(`tray.none_${session.photos.size ? filter : "all"}`));
     fill(scroller, shown.length ? list : empty);
+    layOut();
+  }
+
+  function layOut() {
+    grid = new Grid(shown, list.clientWidth || WIDTH_WHILE_HIDDEN_PX);
+    const sizes = { height: grid.height, "--tile": grid.tile, "--day-name": DAY_NAME_PX };
+    setStyle(list, inPixels(sizes));
+    draw();
+  }
+
+  function onscroll() {
+    if (Math.abs(scroller.scrollTop - drawnAt) > NEAR_PX / 4) draw();
+  }
+
+  function draw() {
+    const { scrollTop } = scroller;
+    drawnAt = scrollTop;
+    const near = grid.between(scrollTop - NEAR_PX, scrollTop + innerHeight + NEAR_PX);
+    const indexes = [...new Set(near.length ? [...near, cursor] : [])].sort((a, b) => a - b);
+    const elements = recycleTiles(
+      indexes,
+      (index) => shown[index].id,
+      (index) => tile(shown[index]),
+    );
+    tiles = new Map(indexes.map((index, at) => [index, elements[at]]));
+    for (const [index, element] of tiles) {
+      setStyle(element, inPixels(grid.position(index)));
+      element.tabIndex = index === cursor ? 0 : -1;
+      element.ariaPosInSet = index + 1;
+      element.ariaSetSize = shown.length;
+    }
+    const days = runs(indexes, (index) => grid.dayOf(index));
+    const groups = recycleDays(
+      days,
+      ({ key }) => key.key,
+      ({ key }) => dayGroup(key.key),
+    );
+    for (const [at, { key: day, items }] of days.entries()) {
+      setStyle(groups[at], inPixels({ top: day.top, height: day.height }));
+      groups[at].dataset.first = day.first;
+      fill(
+        groups[at].lastChild,
+        items.map((index) => tiles.get(index)),
+      );
+    }
+    fill(list, groups);
+    label();
     markSelection();
+    clearTimeout(detailsTimer);
+    // A failure means that the server is away, which the activity strip says.
+    const load = () => session.details.load(indexes.map((index) => shown[index].number));
+    detailsTimer = setTimeout(() => load().then(label, () => {}), DETAILS_DELAY_MS);
+  }
+
+  function label() {
+    for (const [index, element] of tiles) updateTile(session, element, shown[index]);
   }
 
   function markSelection() {
     list.classList.toggle("selecting", session.selection.size > 0);
-    for (const [index, { number }] of shown.entries())
-      tiles[index].ariaSelected = String(session.selection.has(number));
+    for (const [index, element] of tiles)
+      element.ariaSelected = String(session.selection.has(shown[index].number));
   }
+
+  const indexOf = (element) => [...tiles].find(([, one]) => one === element)?.[0];
 
   /** Ticks these, or unticks them if they are all ticked and `toggle` is set. */
   function select(photos, toggle) {
@@ -72,20 +129,19 @@ export function createTray(session) {
   }
 
   function focus(index) {
-    for (const tile of list.querySelectorAll("[tabindex='0']")) tile.tabIndex = -1;
-    tiles[index].tabIndex = 0;
-    tiles[index].focus();
+    cursor = index;
+    draw();
+    tiles.get(index).focus();
   }
 
   function onclick({ target, shiftKey, ctrlKey, metaKey }) {
-    const day = target.closest(".day-name")?.parentElement;
-    if (day)
-      return select(
-        shown.filter((_, index) => day.contains(tiles[index])),
-        true,
-      );
-    const index = tiles.indexOf(target.closest(".tile"));
-    if (index < 0) return;
+    const group = target.closest(".day-name")?.parentElement;
+    if (group) {
+      const { first, end } = grid.dayOf(Number(group.dataset.first));
+      return select(shown.slice(first, end), true);
+    }
+    const index = indexOf(target.closest(".tile"));
+    if (index === undefined) return;
     focus(index);
     if (session.selection.size || shiftKey || ctrlKey || metaKey || target.closest(".tick"))
       tick(index, shiftKey && session.selection.size > 0);
@@ -93,8 +149,8 @@ export function createTray(session) {
   }
 
   function onkeydown(event) {
-    const index = tiles.indexOf(event.target);
-    const to = neighbour(tiles, index, event.key);
+    const index = indexOf(event.target);
+    const to = grid.neighbour(index, event.key);
     if (to !== undefined) {
       focus(to);
       if (event.shiftKey) select(shown.slice(Math.min(index, to), Math.max(index, to) + 1));
@@ -121,6 +177,9 @@ export function createTray(session) {
   );
   session.on("photos book", render);
   session.on("selection", markSelection);
+  const resizing = new ResizeObserver(() => (list.clientWidth === grid.width ? draw() : layOut()));
+  resizing.observe(scroller);
+  session.signal.addEventListener("abort", () => resizing.disconnect());
   render();
   return h(
     "section.tray",
@@ -131,10 +190,11 @@ export function createTray(session) {
   );
 }
 
-const inTimeOrder = (a, b) => (a.taken ?? "9").localeCompare(b.taken ?? "9") || a.number - b.number;
+const inPixels = (lengths) =>
+  Object.fromEntries(Object.entries(lengths).map(([name, length]) => [name, `${length}px`]));
 
-function dayGroup({ taken }) {
-  const label = taken ? formatDay(taken) : t("photo.undated");
+function dayGroup(day) {
+  const label = day ? formatDay(`${day}T00:00:00`) : t("photo.undated");
   const name = h(".day-name", { "aria-hidden": "true", title: t("tray.select_day") }, label);
   return h(".day", { role: "group", "aria-label": label }, name, h(".tiles"));
 }
@@ -142,7 +202,6 @@ function dayGroup({ taken }) {
 function tile(photo) {
   const attributes = {
     role: "option",
-    tabindex: -1,
     "data-photo": photo.number,
     "data-drag": "photo",
   };
@@ -154,11 +213,14 @@ function tile(photo) {
   return h(".thumb.tile", attributes, content, h("span.badge.flags"));
 }
 
-function updateTile(session, element, photo) {
-  const page = session.pageOf(photo.number);
-  const mark = session.book.marks[photo.number];
+function updateTile(session, element, { number }) {
+  const photo = session.details.of(number);
+  const people = photo?.people ?? [];
+  const page = session.pageOf(number);
+  const mark = session.book.marks[number];
   const facts = [page && t("page.number", { number: page }), mark && t(`tray.${mark}`)];
-  const label = [contents(photo), ...facts, ...photo.people].filter(Boolean).join(" · ");
+  const name = photo ? contents(photo) : t("photo.number", { number });
+  const label = [name, ...facts, ...people].filter(Boolean).join(" · ");
   if (element.title === label) return;
   element.firstChild.alt = label;
   element.title = label;
@@ -167,22 +229,6 @@ function updateTile(session, element, photo) {
   fill(
     element.lastChild,
     mark && icon(mark === "must" ? "star" : "ban"),
-    photo.people.length > 0 && icon("person"),
+    people.length > 0 && icon("person"),
   );
-}
-
-/** The index that a navigation key leads to. Up and down follow the columns across days. */
-function neighbour(tiles, index, key) {
-  const last = tiles.length - 1;
-  const direct = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: last }[key];
-  if (direct !== undefined) return clamp(direct, 0, last);
-  const by = { ArrowUp: -1, ArrowDown: 1 }[key];
-  if (!by) return undefined;
-  const [from, across] = [tiles[index].getBoundingClientRect(), []];
-  for (let at = index + by; tiles[at]; at += by) {
-    const { top, left } = tiles[at].getBoundingClientRect();
-    if (across.length && top !== across[0].top) break;
-    if (top !== from.top) across.push({ at, top, distance: Math.abs(left - from.left) });
-  }
-  return across.sort((a, b) => a.distance - b.distance)[0]?.at ?? index;
 }

@@ -73,10 +73,10 @@ const closest = (photos) =>
   h("section.closest", null, h("h2", null, t("search.closest")), wall(photos, ".explained"));
 
 const wall = (photos, kind) =>
-  appendGradually(h(`.wall${kind}`), photos, (_, index) => wallTile(photos, index));
+  appendGradually(h(`.wall${kind}`), photos, (photo, index) => wallTile(photo, photos, index));
 
-export function wallTile(photos, index) {
-  const photo = photos[index];
+/** `photo` is at `index` of `photos`, which the viewer steps through. */
+export function wallTile(photo, photos, index) {
   const aspect = photo.width / photo.height;
   const onclick = () => openViewer(photos, index, { actions });
   const image = picture(photo.id, Math.min(ROW_HEIGHT_PX, innerWidth / 3.5) * Math.max(aspect, 1), {

@@ -53,7 +53,7 @@ export function recycler() {
 }
 
 /** An invisible marker that calls `action` once, shortly before it scrolls into view. */
-export function whenNear(action, tag = "div") {
+function whenNear(action, tag = "div") {
   const marker = h(`${tag}.marker`);
   const observer = new IntersectionObserver(
     (entries) => {
@@ -84,7 +84,7 @@ export function runs(items, keyOf) {
   const found = [];
   for (const item of items) {
     const key = keyOf(item);
-    if (found.at(-1)?.key !== key) found.push({ key, items: [] });
+    if (!found.length || found.at(-1).key !== key) found.push({ key, items: [] });
     found.at(-1).items.push(item);
   }
   return found;

@@ -9,7 +9,10 @@ import { contents, fileName, photoName, picture } from "./pictures.js";
 
 const SWIPE_PX = 50;
 
-/** `actions(photo)` lists `{ label, icon, kind, run }`; `note(photo)` resolves to a remark. */
+/**
+ * `photos` is an array, or has a `length` and an `at(index)` that resolves to the photo if it is
+ * still there. `actions(photo)` lists `{ label, icon, kind, run }`; `note(photo)` resolves to a remark.
+ */
 export function openViewer(photos, index, { albumId, actions, note }) {
   const stage = h(".stage");
   const facts = h(".facts", { "aria-live": "polite" });
@@ -27,8 +30,14 @@ export function openViewer(photos, index, { albumId, actions, note }) {
 
   function step(by) {
     index = (index + by + photos.length) % photos.length;
-    show(photos[index]);
-    loadBurst(photos[index]).catch(toastError);
+    open(index).catch(toastError);
+  }
+
+  async function open(position) {
+    const photo = await photos.at(position);
+    if (!photo || position !== index) return;
+    show(photo);
+    await loadBurst(photo, position);
   }
 
   function show(photo) {
@@ -50,11 +59,11 @@ export function openViewer(photos, index, { albumId, actions, note }) {
     return button(label, onclick, rest);
   }
 
-  async function loadBurst(photo) {
+  async function loadBurst(photo, position) {
     fill(frames);
     if (photo.burst === null) return;
     const burst = await get(`/photos/${photo.id}/burst${albumId ? `?album=${albumId}` : ""}`);
-    if (photo !== photos[index] || burst.length < 2) return;
+    if (position !== index || burst.length < 2) return;
     const thumbs = burst.map((frame) => {
       const onclick = () => show(frame.id === photo.id ? photo : frame);
       const state = { "data-id": frame.id, "aria-current": String(frame.id === photo.id) };
