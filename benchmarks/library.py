@@ -1,6 +1,6 @@
-"""Import speed, burst grouping, blur detection, and the cost of settling a large library.
+"""Import speed, burst grouping and blur detection.
 
-python benchmarks/library.py ../shared [--photos 100000]
+python benchmarks/library.py ../shared
 """
 
 import argparse
@@ -9,17 +9,11 @@ import json
 import tempfile
 import time
 from contextlib import contextmanager
-from datetime import datetime, timedelta
 from pathlib import Path
-
-import numpy as np
-from PIL import Image
 
 from pliego._library.albums import create_album
 from pliego._library.importer import import_paths
-from pliego._library.likeness import look_of
 from pliego._library.photos import album_photos
-from pliego._library.settling import settle
 from pliego._library.store import Library
 
 
@@ -76,41 +70,9 @@ def real_photos(shared, scratch):
     print(f"{sum(photo.blurred for photo in photos)} called blurred")
 
 
-def large_library(home, count):
-    """Made-up rows: a shot a minute, 200 to a day and place, half with a position."""
-    library, rng = Library(home), np.random.default_rng(0)
-
-    def add(numbers, *, settled=False):
-        with library.transaction() as db:
-            for n in numbers:
-                day = n // 200
-                taken = datetime(2010, 1, 1, 9) + timedelta(days=day, minutes=n % 200)
-                at = (38 + day % 17, -3 + day % 23) if n % 2 else (None, None)
-                pixels = rng.integers(100, 150, (32, 32, 1), np.uint8).repeat(3, axis=2)
-                db.execute(
-                    "INSERT INTO photos (id, content_hash, file, width, height, taken, lat, lon) "
-                    "VALUES (?1, ?1, '', 4, 3, ?2, ?3, ?4)",
-                    (n, taken.isoformat(), *at),
-                )
-                look = look_of(Image.fromarray(pixels))
-                db.execute("INSERT INTO looks VALUES (?, ?, ?, ?)", (n, *look))
-                if not settled:
-                    db.execute("INSERT INTO unsettled VALUES (?)", (n,))
-
-    add(range(count - 1000), settled=True)
-    add(range(count - 1000, count))
-    with timed(f"places, instants and bursts of the last 1,000 of {count:,}, per photo", 1000):
-        settle(library)
-    add([count])
-    with timed("the same for one more photo"):
-        settle(library)
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="holds bursts/, search-bench/ and trip/")
-    parser.add_argument("--photos", type=int, default=100_000, help="size of the made-up library")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         real_photos(arguments.shared, Path(scratch))
-        large_library(Path(scratch, "large"), arguments.photos)

@@ -32,8 +32,8 @@ _PLACE = Column("place_id")
 _RATING = Column("rating")
 # The lowest comes first, and what is unknown last.
 _ORDERS = {
-    "oldest": Column("coalesce(instant, 1e12)"),
-    "newest": Column("coalesce(-instant, 1e12)"),
+    "oldest": Column("coalesce(instant, 1e11)"),
+    "newest": Column("coalesce(-instant, 1e11)"),
     "best": Column("-1e10 * coalesce(rating, 0) - 1e9 * coalesce(quality, -1)"),
     "worst": Column("1e9 * coalesce(quality, 2)"),
     "sharpest": Column("-1e9 * coalesce(sharpness, -1)"),
@@ -56,7 +56,9 @@ def matching_ids(
     if conditions := list(_conditions(library, query.filters, album, ids)):
         ids = ids[np.all(conditions, axis=0)]
     if query.order in _ORDERS:
-        ids = ids[np.argsort(_ORDERS[query.order].of(library, ids), kind="stable")]
+        # With the position as its last digit, a plain sort is stable, and several times as fast.
+        keys = _ORDERS[query.order].of(library, ids) * len(ids) + np.arange(len(ids))
+        ids = ids[np.sort(keys) % len(ids)]
     elif query.order == "random":
         ids = np.random.default_rng().permutation(ids)
     found: list[int] = ids.tolist()
