@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Stage = Literal["download", "prepare", "import", "embed", "describe", "export", "check", "backup"]
+Stage = Literal[
+    "download", "compile", "prepare", "import", "embed", "describe", "export", "check", "backup"
+]
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,6 @@ import codecs
 import math
 import os
 import re
-import tempfile
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
@@ -14,6 +13,7 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
+from pliego._disk import whole_file
 from pliego._errors import PliegoError
 
 Role = Literal["chat", "search", "descriptions"]
@@ -56,6 +56,8 @@ class Settings:
     """A SigLIP model, by its name on the Hugging Face hub or as a folder."""
     vision_model: str = "HuggingFaceTB/SmolVLM-256M-Instruct"
     """A SmolVLM model. It writes descriptions and takes the second look."""
+    use_gpu: bool = True
+    """Whether the models run on a GPU when there is one that they can use."""
     dig_seconds: float = 25.0
     """How long a dig may take once the models are loaded."""
     chat: LanguageModel | None = None
@@ -135,13 +137,8 @@ def save_role(home: Path, role: Role, choice: LanguageModel | None) -> None:
         del document[name]
     if choice:
         document[role] = {part: value for part, value in asdict(choice).items() if value}
-    handle, partial = tempfile.mkstemp(dir=home, suffix=".partial")
-    try:
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(document.as_string().encode())
-        os.replace(partial, path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
+    with whole_file(path, mode=0o600) as stream:
+        stream.write(document.as_string().encode())
 
 
 def _role(role: str, written: object, path: Path) -> LanguageModel | None:
@@ -189,6 +186,10 @@ def _checked(value: object, kind: object, source: str) -> str | float:
         if isinstance(value, str) and value.strip():
             return value.strip()
         raise PliegoError(f"{source} must be a name in quotes, not {value!r}.")
+    if kind is bool:
+        if (word := str(value).lower()) in ("true", "false"):
+            return word == "true"
+        raise PliegoError(f"{source} must be true or false, not {value!r}.")
     try:
         number = float(str(value))
     except ValueError:

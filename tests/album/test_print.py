@@ -248,7 +248,7 @@ def test_the_commands_give_the_same_pages_and_load_no_model(library, album, tmp_
         done = subprocess.run(
             [*command, "--album", "holiday", "--json"], capture_output=True, text=True
         )
-        assert done.returncode == 0 and " torch" not in done.stderr, done.stderr[-500:]
+        assert done.returncode == 0 and " onnxruntime" not in done.stderr, done.stderr[-500:]
         return json.loads(done.stdout)
 
     expected = books.dry_run(library, album, [e.Improve(pages=6)]).to_json()

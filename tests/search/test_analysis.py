@@ -1,12 +1,16 @@
-"""The models themselves, and the queue that runs them."""
+"""The queue that runs the models, and what it stores."""
+
+import threading
+from collections import Counter
 
 import numpy as np
 import pytest
-import torch
+from PIL import Image
 
 from pliego._errors import ModelError
 from pliego._library.analysis import Analyst
 from pliego._library.analysis_queue import Queue
+from pliego._library.importer import import_paths
 from pliego._library.pictures import open_picture
 from pliego._progress import silent
 from pliego._settings import Settings
@@ -26,34 +30,6 @@ def test_people_are_not_made_up():
     scene = ["The setting is a desert", "The scene is lit by the sun"]
     assert "person" not in _paragraph(["A rock", "A person is standing", *scene])
     assert "person" in _paragraph(["A girl on a rock", "A person is standing", *scene])
-
-
-def test_packed_questions_are_answered_as_if_asked_alone(sample):
-    viewer = sample.analyst.models.viewer(silent)
-    tokens = [sample.analyst.tokens.get(sample.photo(n).content_hash) for n in ("cat", "coffee")]
-    questions = [
-        f"Does this photo show {x}? Answer yes or no." for x in ("a cat", "a cup of coffee")
-    ]
-    together = viewer.look(tokens, questions)
-    alone = [[viewer.look([photo], [question])[0, 0] for question in questions] for photo in tokens]
-    assert together == pytest.approx(np.array(alone), abs=0.01)
-    assert (together > 0).tolist() == [[True, False], [False, True]]
-
-
-def test_packed_prompts_are_written_as_if_asked_alone(sample):
-    viewer = sample.analyst.models.viewer(silent)
-    tokens = [sample.analyst.tokens.get(sample.photo(n).content_hash) for n in ("cat", "rocket")]
-    prompts = [("Provide a short caption for this photo.", ""), ("Where?", "The setting is")]
-    alone = [[viewer.answer([photo], [prompt], 12)[0][0] for prompt in prompts] for photo in tokens]
-    assert viewer.answer(tokens, prompts, 12) == alone
-
-
-def test_eight_bit_tokens_are_close_to_float32(sample, monkeypatch):
-    monkeypatch.setattr("pliego._vision.viewer.speed_up", lambda encoder: None)
-    cat = sample.photo("cat")
-    exact = Models(Settings()).viewer(silent).see(open_picture(cat.file))
-    kept = sample.analyst.tokens.get(cat.content_hash)
-    assert torch.cosine_similarity(*torch.tensor(np.stack([exact, kept])).float()).mean() > 0.99
 
 
 def test_wanted_photos_are_described_first(sample):
@@ -83,8 +59,52 @@ def test_vectors_of_another_model_are_not_used(sample):
 
 def test_a_stored_vector_is_the_pictures(sample):
     cat, vectors = sample.photo("cat"), sample.analyst.vectors
-    fresh = sample.analyst.models.embedder(silent).pictures([open_picture(cat.file)])
+    fresh = sample.analyst.models.embedder(silent).picture(open_picture(cat.file))[None]
     assert vectors.cosines(vectors.embedded([cat.id]), fresh)[0, 0] > 0.999
+
+
+class Counting:
+    """Workers that only note which pictures they get."""
+
+    def __init__(self, seen):
+        self.seen = seen
+
+    def ready(self, task, progress):
+        return 3
+
+    def embed(self, picture):
+        self.seen.append(picture)
+        threading.Event().wait(0.01)
+        return np.full(768, 768**-0.5, np.float32)
+
+
+def test_two_analysts_share_the_photos_and_do_none_twice(sample):
+    sample.add_unanalysed(40)
+    seen = [], []
+    runs = [
+        threading.Thread(
+            target=Analyst(sample.library, sample.analyst.models).run,
+            args=(silent, None, False, Counting(each)),
+        )
+        for each in seen
+    ]
+    for run in runs:
+        run.start()
+    for run in runs:
+        run.join()
+    assert all(seen)
+    times = Counter(picture.tobytes() for each in seen for picture in each)
+    assert list(times.values()) == [1] * 40
+
+
+def test_a_large_jpeg_is_embedded_without_decoding_it_again(sample, tmp_path):
+    large = tmp_path / "large.jpg"
+    Image.open(sample.photo("cat").file).resize((2400, 1600)).save(large)
+    import_paths(sample.library, [large], sample.album)
+    large.unlink()
+    seen = []
+    assert sample.analyst.run(silent, None, False, Counting(seen)) == []
+    assert [picture.size for picture in seen] == [(800, 533)]
 
 
 def test_a_failed_download_names_the_model():

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-SCRIPT = "import atexit, sys; atexit.register(lambda: print('torch' in sys.modules, file=sys.stderr)); from pliego._cli import main; main()"  # noqa: E501
+SCRIPT = "import atexit, sys; atexit.register(lambda: print('onnxruntime' in sys.modules, file=sys.stderr)); from pliego._cli import main; main()"  # noqa: E501
 
 
 def pliego(sample, *arguments, given=b""):

@@ -70,7 +70,7 @@ def test_no_model_is_loaded(tmp_path):
         "from pliego._library.store import Library\n"
         "from pliego._search.understanding import understand\n"
         "query = understand(Library(pathlib.Path(sys.argv[1])), 'perros sin correa', None)\n"
-        "print(query.exclusions, {'torch', 'transformers'} & set(sys.modules))"
+        "print(query.exclusions, {'onnxruntime', 'tokenizers'} & set(sys.modules))"
     )
     output = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True)
     assert output.strip() == "('correa',) set()"

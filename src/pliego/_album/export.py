@@ -18,9 +18,9 @@ from pliego._album.preflight import Problem, Proof, problems
 from pliego._album.printers import Wrap, profile_named
 from pliego._album.sheets import Frame, Sheet
 from pliego._album.sizes import MM_PER_INCH, Rect
+from pliego._disk import whole_file
 from pliego._errors import PliegoError
 from pliego._library.albums import Album
-from pliego._library.disk import whole_file
 from pliego._library.pictures import open_picture
 from pliego._library.store import Library
 from pliego._progress import Progress, Step, silent

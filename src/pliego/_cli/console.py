@@ -18,6 +18,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON on sta
 
 _LABELS = {
     "download": "Downloading",
+    "compile": "Fitting a model to this computer",
     "prepare": "Preparing the chat",
     "import": "Reading photos",
     "embed": "Making searchable",

@@ -4,30 +4,32 @@ import logging
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-
 from pliego._errors import ModelError, PliegoError
-from pliego._library.analysis_queue import Failure, Queue, Task
+from pliego._library.analysis_queue import Failure, Queue
 from pliego._library.arrays import ArrayCache
+from pliego._library.claims import Claims
 from pliego._library.photos import Photo
 from pliego._library.store import Library
 from pliego._library.vectors import Vectors
 from pliego._progress import Progress, Step
 from pliego._settings import LanguageModel
-from pliego._vision.describing import describe
+from pliego._vision.cores import background
 from pliego._vision.models import Models
+from pliego._vision.workers import Task, ThisMachine, Workers
 
 if TYPE_CHECKING:
     from PIL import Image
 
 __all__ = ["Analyst", "Failure", "Status"]
 
-_BATCH = 8
-_PICTURE_SIDE = 1024  # leaves the shorter side of most photos above the models' 512 pixels
+_EMBEDDED_SIDE, _SEEN_SIDE = 224, 512  # of the default models
+_CLAIMED_S = 0.2  # how often to ask for photos while another process has all that are left
 _IDLE_S = 5  # how often the background looks for photos that another process imported
 _RETRY_S = 60
 _WRITER_REST_S = 300  # well above the time that a server which hangs costs
@@ -48,7 +50,7 @@ class Status:
 
 
 class Analyst:
-    """Every batch is stored as it ends, so work that was interrupted resumes by itself."""
+    """Every result is stored as it comes, so work that was interrupted resumes by itself."""
 
     def __init__(
         self, library: Library, models: Models, writer: LanguageModel | None = None
@@ -57,6 +59,7 @@ class Analyst:
         self.writer = writer
         """The language model that writes descriptions. None leaves them to the local one."""
         self._writer_rests: tuple[LanguageModel, float] | None = None
+        self._writing = threading.Lock()
         self.vectors = Vectors(library, models.embedding_name)
         self.tokens = ArrayCache(library, "tokens", models.vision_name)
         self._library = library
@@ -70,12 +73,17 @@ class Analyst:
         self._error: str | None = None
 
     def run(
-        self, progress: Progress, album_id: int | None = None, describe: bool = True
+        self,
+        progress: Progress,
+        album_id: int | None = None,
+        describe: bool = True,
+        workers: Workers | None = None,
     ) -> list[Failure]:
         """Analyse until nothing is left, and return the photos that could not be."""
         queue = Queue(self._library, self.models, album_id)
         self._requeue(queue)
-        self._drain(queue, ("embed", "describe") if describe else ("embed",), progress)
+        tasks: tuple[Task, ...] = ("embed", "describe") if describe else ("embed",)
+        self._drain(queue, tasks, workers or ThisMachine(self.models), progress)
         return queue.failures()
 
     def start(self) -> None:
@@ -128,7 +136,7 @@ class Analyst:
                 if fresh:
                     self._requeue(self._everything)
                     fresh = False
-                self._drain(self._everything, ("embed", "describe"), note)
+                self._drain(self._everything, ("embed", "describe"), ThisMachine(self.models), note)
                 self._error = None
             except Exception as error:  # the page shows it, and the thread lives to try again
                 if not isinstance(error, PliegoError):
@@ -143,71 +151,71 @@ class Analyst:
         queue.retry_failures()
         queue.want([id_ for id_, key in queue.described_hashes() if key not in self.tokens])
 
-    def _drain(self, queue: Queue, tasks: Sequence[Task], progress: Progress) -> None:
-        while not self._stopping.is_set():
-            self._news.clear()
-            task = next((task for task in tasks if queue.next(task, 1)), None)
-            if task is None:
-                return
-            progress(_step(queue, task))
-            # One process at a time takes a batch, so the CLI and the server never do one twice.
-            with suppress(Timeout), FileLock(self._library.home / "analysis.lock", timeout=2):
+    def _drain(
+        self, queue: Queue, tasks: Sequence[Task], workers: Workers, progress: Progress
+    ) -> None:
+        """Keep every worker busy. The queue is asked anew for each photo, as urgency changes."""
+        running: dict[Future[None], Task] = {}
+        with Claims(self._library.cache) as claims, background() as pool:
+            while not self._stopping.is_set():
+                self._news.clear()
+                task = next((task for task in tasks if queue.next(task, 1)), None)
+                if task is None:
+                    break
+                progress(_step(queue, task))
+                free = workers.ready(task, progress) - len(running)
                 work = self._embed if task == "embed" else self._describe
-                work(queue, queue.next(task, _BATCH), progress)
-            progress(_step(queue, task))
+                for photo in claims.take(partial(queue.next, task), free):
+                    future = pool.submit(claims.during, photo, partial(work, queue, workers, photo))
+                    running[future] = task
+                if not running:
+                    time.sleep(_CLAIMED_S)
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    future.result()
+                    progress(_step(queue, running.pop(future)))
 
-    def _embed(self, queue: Queue, photos: Sequence[Photo], progress: Progress) -> None:
-        embedder = self.models.embedder(progress)
-        opened = {photo.id: picture for photo in photos if (picture := self._open(queue, photo))}
-        if opened:
-            self._yield_to_searches()
-            self.vectors.put(list(opened), embedder.pictures(list(opened.values())))
+    def _embed(self, queue: Queue, workers: Workers, photo: Photo) -> None:
+        self._yield_to_searches()
+        if picture := self._open(queue, photo, _EMBEDDED_SIDE):
+            self.vectors.put([photo.id], workers.embed(picture)[None])
 
-    def _describe(self, queue: Queue, photos: Sequence[Photo], progress: Progress) -> None:
-        viewer = self.models.viewer(progress)
-        seen = {}
-        for photo in photos:
+    def _describe(self, queue: Queue, workers: Workers, photo: Photo) -> None:
+        self._yield_to_searches()
+        if (tokens := self.tokens.get(photo.content_hash)) is None:
+            if (picture := self._open(queue, photo, _SEEN_SIDE)) is None:
+                return
+            self.tokens.put(photo.content_hash, tokens := workers.see(picture))
             self._yield_to_searches()
-            tokens = self.tokens.get(photo.content_hash)
-            if tokens is None and (picture := self._open(queue, photo)):
-                tokens = viewer.see(picture)
-                self.tokens.put(photo.content_hash, tokens)
-            if tokens is not None and not self._have_written(queue, photo):
-                seen[photo.id] = tokens
-            if self._news.is_set():  # more urgent work may have come
-                break
-        if seen and not self._stopping.is_set():
-            self._yield_to_searches()
-            for photo_id, text in zip(seen, describe(viewer, list(seen.values())), strict=True):
-                queue.put_description(photo_id, text)
+        if not self._stopping.is_set() and not self._have_written(queue, photo):
+            queue.put_description(photo.id, workers.describe(tokens))
 
     def _have_written(self, queue: Queue, photo: Photo) -> bool:
         """Whether the chosen language model described it. While that fails, the local one does."""
-        writer, rests = self.writer, self._writer_rests
-        if writer is None or (rests and rests[0] == writer and time.monotonic() < rests[1]):
+        if self.writer is None:
             return False
         from pliego._llm import asking
 
-        if (picture := self._open(queue, photo)) is None:
-            return True  # it has been noted as a failure
-        try:
-            queue.put_description(photo.id, asking.describe(writer, picture))
-        except ModelError as cause:
-            self._writer_rests = writer, time.monotonic() + _WRITER_REST_S
-            _log.warning("%s failed (%s). The local model describes for now.", writer.model, cause)
-            return False
+        with self._writing:  # one photo at a time, which any server and any rate limit can take
+            writer, rests = self.writer, self._writer_rests
+            if writer is None or (rests and rests[0] == writer and time.monotonic() < rests[1]):
+                return False
+            if (picture := self._open(queue, photo, _SEEN_SIDE)) is None:
+                return True  # it has been noted as a failure
+            try:
+                queue.put_description(photo.id, asking.describe(writer, picture))
+            except ModelError as cause:
+                self._writer_rests = writer, time.monotonic() + _WRITER_REST_S
+                _log.warning(
+                    "%s failed (%s). The local model describes for now.", writer.model, cause
+                )
+                return False
         return True
 
-    def _open(self, queue: Queue, photo: Photo) -> "Image.Image | None":
-        from pliego._library.pictures import open_picture, thumbnail
+    def _open(self, queue: Queue, photo: Photo, side: int) -> "Image.Image | None":
+        from pliego._library.pictures import for_models
 
-        # A JPEG decodes quickly at reduced size. For other formats the import has left a thumbnail,
-        # which also stands in for an original on an unplugged disk.
         try:
-            if photo.file.suffix.lower() in (".jpg", ".jpeg"):
-                with suppress(PliegoError):
-                    return open_picture(photo.file, _PICTURE_SIDE)
-            return open_picture(thumbnail(self._library, photo, 800))
+            return for_models(self._library, photo, side)
         except PliegoError as error:
             queue.put_failure(photo.id, str(error))
             return None

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
 
 import numpy as np
 
@@ -13,8 +12,7 @@ from pliego._library.columns import Column, Flags, Integers, ids_in
 from pliego._library.photos import Photo, photos_by_id
 from pliego._library.store import Library
 from pliego._vision.models import Models
-
-Task = Literal["embed", "describe"]
+from pliego._vision.workers import Task
 
 _IN_SCOPE = (
     "(:album IS NULL OR EXISTS "

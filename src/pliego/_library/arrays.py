@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pliego._library.disk import whole_file
+from pliego._disk import whole_file
 from pliego._library.store import Library
 
 

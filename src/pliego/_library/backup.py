@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from pliego._disk import PARTIAL_SUFFIX
 from pliego._errors import PliegoError
-from pliego._library.disk import PARTIAL_SUFFIX
 from pliego._library.store import DATABASE_NAME, Library
 from pliego._progress import Progress, Step, silent
 

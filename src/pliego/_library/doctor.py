@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from pliego._disk import PARTIAL_SUFFIX
 from pliego._errors import PliegoError
 from pliego._library.bursts import write_burst
-from pliego._library.disk import PARTIAL_SUFFIX
 from pliego._library.intake.catalog import reachable_copy, write_pixels
 from pliego._library.intake.keeping import hash_file
 from pliego._library.intake.reading import read_pixels

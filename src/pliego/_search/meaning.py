@@ -40,7 +40,9 @@ class Meanings:
 
     def load(self) -> None:
         """Do all that happens only once, so that a deadline need not allow for it."""
-        self(["a photo"])
+        self._models.embedder(self._progress).load_phrases(self._progress)
+        with self._lock:
+            self._backdrop()
 
     def __call__(self, phrases: Sequence[str]) -> Floats:
         with self._lock:

@@ -3,22 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, slots=True)
 class Branches:
-    ids: torch.Tensor
+    ids: NDArray[np.int64]
     """The nodes of the prompts' prefix tree, parents first."""
-    positions: torch.Tensor
-    """Each node's depth, which is its position in its own prompt."""
-    sees: torch.Tensor
+    sees: NDArray[np.bool_]
     """`sees[i, j]`: node j is node i or an ancestor of it."""
-    ends: torch.Tensor
+    ends: NDArray[np.int64]
     """The last node of each prompt."""
 
 
-def branch(prompts: Sequence[Sequence[int]], device: torch.device) -> Branches:
+def branch(prompts: Sequence[Sequence[int]]) -> Branches:
     nodes: dict[tuple[int, int], int] = {}
     ends = []
     for prompt in prompts:
@@ -26,13 +25,10 @@ def branch(prompts: Sequence[Sequence[int]], device: torch.device) -> Branches:
         for token in prompt:
             node = nodes.setdefault((node, token), len(nodes))
         ends.append(node)
-    sees = torch.eye(len(nodes), dtype=torch.bool)
+    sees = np.eye(len(nodes), dtype=bool)
     for (parent, _), node in nodes.items():
         if parent >= 0:
             sees[node] |= sees[parent]
     return Branches(
-        ids=torch.tensor([token for _, token in nodes], device=device),
-        positions=(sees.sum(dim=1) - 1).to(device),
-        sees=sees.to(device),
-        ends=torch.tensor(ends, device=device),
+        np.array([token for _, token in nodes], np.int64), sees, np.array(ends, np.int64)
     )

@@ -22,9 +22,9 @@ _PROMPTS = (
 _MAX_TOKENS = 24
 
 
-def describe(viewer: "Viewer", photos: Sequence["Tokens"]) -> list[str]:
+def describe(viewer: "Viewer", photo: "Tokens") -> str:
     """Subjects, action, setting and light, a sentence each."""
-    return [_paragraph(answers) for answers in viewer.answer(photos, _PROMPTS, _MAX_TOKENS)]
+    return _paragraph(viewer.answer(photo, _PROMPTS, _MAX_TOKENS))
 
 
 def _paragraph(answers: Sequence[str]) -> str:

@@ -3,51 +3,64 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
 from PIL import Image
 from tokenizers import Tokenizer
 
-from pliego._vision.runtime import device, load, pixels
+from pliego._progress import Progress
+from pliego._vision.cores import spread
+from pliego._vision.runtime import Network, loading
+from pliego._vision.weights import Floats, Weights
 
-_TEXT_TOKENS = 64  # SigLIP reads its last position, and was trained on text padded to this length
+_WORDS = "text_model.embeddings.token_embedding.weight"
 
 
 class Embedder:
     """Each half loads on first use: an import needs no text, and a search no pixels."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, gpu: bool = False, exact: bool = False) -> None:
         self._folder = folder
+        with loading(folder):
+            self._weights = Weights(folder, ("siglip",))
+        self._picture, self._phrase = (
+            Network(self._weights, builder, gpu=gpu, exact=exact)
+            for builder in ("encoders.picture", "encoders.phrase")
+        )
 
-    @torch.inference_mode()
-    def pictures(self, pictures: Sequence[Image.Image]) -> NDArray[np.float32]:
-        batch = pixels(pictures, self._vision.config.image_size, Image.Resampling.BILINEAR)
-        return _unit(self._vision(pixel_values=batch).pooler_output)
+    def load_pictures(self, progress: Progress) -> None:
+        self._picture.load(progress)
 
-    @torch.inference_mode()
-    def phrases(self, phrases: Sequence[str]) -> NDArray[np.float32]:
-        encoded = self._tokenizer.encode_batch([phrase.lower() for phrase in phrases])
-        ids = torch.tensor([each.ids for each in encoded], device=device())
-        return _unit(self._text(input_ids=ids).pooler_output)
+    def load_phrases(self, progress: Progress) -> None:
+        self._phrase.load(progress)
+        self._tokenizer.encode("")
 
-    @cached_property
-    def _vision(self) -> Any:
-        return load("SiglipVisionModel", self._folder, ("siglip",))
+    def picture(self, picture: Image.Image) -> Floats:
+        square = pixels(picture, self._picture.shape("pixels")[0], Image.Resampling.BILINEAR)
+        return _unit(*self._picture({"pixels": square}))
 
-    @cached_property
-    def _text(self) -> Any:
-        return load("SiglipTextModel", self._folder, ("siglip",))
+    def phrases(self, phrases: Sequence[str]) -> Floats:
+        def vector(ids: list[int]) -> Floats:
+            return _unit(*self._phrase({"embedded": self._weights.rows(_WORDS, ids)}))
+
+        return np.stack(spread(vector, [self._tokenizer.encode(p.lower()).ids for p in phrases]))
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-        tokenizer.enable_truncation(_TEXT_TOKENS)
-        tokenizer.enable_padding(length=_TEXT_TOKENS, pad_id=tokenizer.token_to_id("<pad>"))
+        # SigLIP reads its last position, and was trained on text padded to a fixed length.
+        length = self._phrase.shape("embedded")[0]
+        with loading(self._folder):
+            tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+            tokenizer.enable_truncation(length)
+            tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("<pad>"))
         return tokenizer
 
 
-def _unit(vectors: torch.Tensor) -> NDArray[np.float32]:
-    return torch.nn.functional.normalize(vectors, dim=-1).cpu().numpy()
+def pixels(picture: Image.Image, side: int, resample: Image.Resampling) -> Floats:
+    """The whole frame squashed to a square, from -1 to 1. A crop would hide the edges."""
+    square = np.asarray(picture.resize((side, side), resample), np.float32)
+    return square / np.float32(127.5) - np.float32(1)
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector.ravel() / np.linalg.norm(vector)

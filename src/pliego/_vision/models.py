@@ -16,6 +16,7 @@ class Models:
     def __init__(self, settings: Settings) -> None:
         self.embedding_name = settings.embedding_model
         self.vision_name = settings.vision_model
+        self.use_gpu = settings.use_gpu
         self._embedder: Embedder | None = None
         self._viewer: Viewer | None = None
         self._loading = threading.Lock()
@@ -26,7 +27,7 @@ class Models:
             with self._loading:
                 from pliego._vision.embedder import Embedder
 
-                self._embedder = self._embedder or Embedder(folder)
+                self._embedder = self._embedder or Embedder(folder, gpu=self.use_gpu)
         return self._embedder
 
     def viewer(self, progress: Progress) -> "Viewer":
@@ -35,5 +36,5 @@ class Models:
             with self._loading:
                 from pliego._vision.viewer import Viewer
 
-                self._viewer = self._viewer or Viewer(folder)
+                self._viewer = self._viewer or Viewer(folder, gpu=self.use_gpu)
         return self._viewer

@@ -1,50 +1,144 @@
-"""What the torch models share: the device, quiet loading, and pixels as tensors."""
+"""Running a network on ONNX Runtime: on which device, and from a graph that is built once."""
 
+import hashlib
+import logging
+import os
+import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import torch
-from PIL import Image
+from numpy.typing import NDArray
 
+from pliego._disk import whole_file
 from pliego._errors import ModelError
+from pliego._progress import Progress, Step, silent
+from pliego._vision.weights import Floats, Weights
 
-# transformers' lazy imports and weight loading are not safe in two threads at once.
-_LOADING = threading.Lock()
+# Its builds report to their maker unless this is set before the import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()
+onnxruntime.set_default_logger_severity(4)  # failures arrive as exceptions
+
+_CPU, _CUDA, _APPLE = "CPUExecutionProvider", "CUDAExecutionProvider", "CoreMLExecutionProvider"
+_OPTIONS = {_APPLE: {"ModelFormat": "MLProgram"}}
+_FOR_APPLE = ("encoders.picture", "encoders.sight")  # Core ML needs inputs of a fixed size
+_RECIPE = ("graph.py", "encoders.py", "decoder.py", "merging.py")
+_BUILDING = threading.Lock()  # a build takes several hundred megabytes
+
+_log = logging.getLogger(__name__)
+
+
+class Network:
+    """One graph, loaded on first use. A call keeps to its thread, and many may run at once.
+
+    `builder` is a function of this package, by name: only a first build needs it imported.
+    """
+
+    def __init__(self, weights: Weights, builder: str, *, gpu: bool, exact: bool = False) -> None:
+        self._weights, self._builder, self._gpu, self._exact = weights, builder, gpu, exact
+        self._session: Any = None
+        self._lock = threading.Lock()
+
+    def __call__(self, inputs: Mapping[str, NDArray[Any]], *outputs: str) -> list[Floats]:
+        """The outputs that are named, or else all in their order."""
+        return list(self.load().run(outputs or None, inputs))
+
+    def shape(self, name: str) -> list[int]:
+        return next(list(each.shape) for each in self.load().get_inputs() if each.name == name)
+
+    def load(self, progress: Progress = silent) -> Any:
+        with self._lock, loading(self._weights.file.parent):
+            if self._session is None:
+                self._session = self._on_gpu(progress) or self._open(_CPU, progress)
+            return self._session
+
+    def _on_gpu(self, progress: Progress) -> Any:
+        wanted = (_CUDA, _APPLE) if self._builder in _FOR_APPLE else (_CUDA,)
+        for provider in wanted if self._gpu else ():
+            if _works(provider):
+                try:
+                    return self._open(provider, progress)
+                except Exception as error:  # drivers fail in many ways, and the processor remains
+                    _log.warning("The GPU cannot run %s: %s", self._builder, error)
+        return None
+
+    def _open(self, provider: str, progress: Progress) -> Any:
+        eight_bit = provider == _CPU and not self._exact
+        path = self._path(eight_bit)
+        with suppress(Exception):  # it is missing or damaged
+            return _session(str(path), provider)
+        with _BUILDING:
+            progress(Step("compile", 0, 1))
+            module, _, function = f"{__package__}.{self._builder}".rpartition(".")
+            graph = import_module(f"{__package__}.graph").Graph(self._weights, eight_bit)
+            built = getattr(import_module(module), function)(graph)
+            with suppress(OSError):  # without a cache, each start takes some seconds longer
+                for outdated in path.parent.glob(f"{path.stem.rpartition('-')[0]}-*"):
+                    outdated.unlink()
+                with whole_file(path, durable=True) as stream:
+                    stream.write(built)
+            progress(Step("compile", 1, 1))
+            return _session(built, provider)
+
+    def _path(self, eight_bit: bool) -> Path:
+        """Other weights, or other code for the graph, make another name."""
+        from huggingface_hub.constants import HF_ASSETS_CACHE
+
+        file = self._weights.file
+        status = file.stat()
+        code = b"".join(Path(__file__).with_name(name).read_bytes() for name in _RECIPE)
+        model = _digest(os.fsencode(file.absolute()))
+        version = _digest(code + f"{status.st_size} {status.st_mtime_ns}".encode())
+        name = f"{self._builder}-{'int8' if eight_bit else 'float32'}-{version}.onnx"
+        return Path(HF_ASSETS_CACHE, "pliego", model, name)
+
+
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # a damaged file surfaces as an error of whichever parser reads it
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ModelError(f"Could not load the model in {folder}: {cause}") from error
+
+
+def _session(graph: str | bytes, provider: str) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False
+    providers = dict.fromkeys((provider, _CPU))
+    return onnxruntime.InferenceSession(
+        graph,
+        options,
+        [(name, _OPTIONS.get(name, {})) for name in providers],
+        enable_fallback=False,
+    )
 
 
 @cache
-def device() -> torch.device:
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+def _works(provider: str) -> bool:
+    """A provider can be installed and still lack its driver or its card."""
+    if provider not in onnxruntime.get_available_providers():
+        return False
+    from onnxruntime.datasets import get_example
+
+    with suppress(Exception), redirect_stdout(sys.stderr):  # it reports with print
+        if provider == _CUDA:
+            onnxruntime.preload_dlls()
+        if provider in _session(get_example("sigmoid.onnx"), provider).get_providers():
+            return True
+    _log.warning("%s is installed but does not start. The processor does its work.", provider)
+    return False
 
 
-def load(architecture: str, folder: Path, model_type: tuple[str, ...]) -> Any:
-    """The transformers class named `architecture`, with the weights in `folder`."""
-    with _LOADING:
-        return _load(architecture, folder, model_type)
-
-
-def _load(architecture: str, folder: Path, model_type: tuple[str, ...]) -> Any:
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        found = transformers.AutoConfig.from_pretrained(folder).model_type
-        if found not in model_type:
-            raise ValueError(f"it is a {found} model, and a {model_type[0]} model is needed")
-        model = getattr(transformers, architecture).from_pretrained(folder, dtype=torch.float32)
-    except Exception as error:  # a damaged file surfaces as an error of whichever parser reads it
-        raise ModelError(f"Could not load the model in {folder}: {error}") from error
-    return model.to(device()).eval()
-
-
-def pixels(pictures: Sequence[Image.Image], side: int, resample: Image.Resampling) -> torch.Tensor:
-    """Whole frames squashed to a square, from -1 to 1. A crop would hide what lies at the edges."""
-    squares = np.stack([np.asarray(each.resize((side, side), resample)) for each in pictures])
-    return torch.from_numpy(squares).to(device()).permute(0, 3, 1, 2).float() / 127.5 - 1
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]

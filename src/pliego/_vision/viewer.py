@@ -5,124 +5,147 @@ look runs only the small language half.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from PIL import Image
 from tokenizers import Tokenizer
 
+from pliego._progress import Progress
 from pliego._vision.branches import Branches, branch
-from pliego._vision.int8 import speed_up
-from pliego._vision.runtime import device, load, pixels
+from pliego._vision.embedder import pixels
+from pliego._vision.runtime import Network, loading
+from pliego._vision.weights import Floats, Weights
 
 Tokens = NDArray[np.float16]
+Prompts = tuple[tuple[str, str], ...]
+"""Questions, each with the first words of its answer."""
+_Memory = dict[str, Floats]
+"""The keys and values of the tokens read so far."""
 
 _BEFORE = "<|im_start|>User:<fake_token_around_image><global-img>"
 _AFTER = "<fake_token_around_image>"
 _END = "<end_of_utterance>"
+_QUESTION_TOKENS = 128
+_WORDS = "model.text_model.embed_tokens.weight"
 
 
 class Viewer:
-    def __init__(self, folder: Path) -> None:
-        self._model = load("AutoModelForImageTextToText", folder, ("idefics3", "smolvlm"))
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._plain = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._plain.encode_special_tokens = True  # "<image>" in a request is just text
-        (self._image_id,) = self._ids("<image>")
+    """Every method works on one photo, in the caller's thread."""
 
-    @torch.inference_mode()
+    def __init__(self, folder: Path, *, gpu: bool = False, exact: bool = False) -> None:
+        with loading(folder):
+            self._weights = weights = Weights(folder, ("idefics3", "smolvlm"))
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._plain = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._plain.encode_special_tokens = True  # "<image>" in a request is just text
+            (self._image_id,) = self._ids("<image>")
+            yes, no = weights.rows("lm_head.weight", self._ids(" Yes No"))
+        self._yes_over_no = yes - no
+        self._sight, self._language, self._vocabulary = (
+            Network(weights, builder, gpu=gpu, exact=exact)
+            for builder in ("encoders.sight", "decoder.language", "decoder.vocabulary")
+        )
+        self._prompt = lru_cache(8)(self._tree)
+
+    def load_looking(self, progress: Progress) -> None:
+        self._language.load(progress)
+
+    def load_describing(self, progress: Progress) -> None:
+        for network in (self._sight, self._language, self._vocabulary):
+            network.load(progress)
+
     def see(self, picture: Image.Image) -> Tokens:
-        model = self._model.model
-        tile = pixels([picture], model.config.vision_config.image_size, Image.Resampling.LANCZOS)
-        seen = model.connector(self._encoder(pixel_values=tile).last_hidden_state)
-        tokens: Tokens = seen[0].half().cpu().numpy()
-        return tokens
+        tile = pixels(picture, self._sight.shape("pixels")[0], Image.Resampling.LANCZOS)
+        return self._sight({"pixels": tile})[0].astype(np.float16)
 
-    @torch.inference_mode()
-    def look(self, photos: Sequence[Tokens], questions: Sequence[str]) -> NDArray[np.float32]:
-        """The logit of yes minus that of no, by photo and question."""
-        tree = self._branches(photos, [(question, "") for question in questions])
-        hidden = self._read(photos, tree, keep=False).last_hidden_state[:, tree.ends]
-        yes, no = self._model.lm_head.weight[self._ids(" Yes No")]
-        answers: NDArray[np.float32] = (hidden @ (yes - no)).cpu().numpy()
-        return answers
+    def look(self, photo: Tokens, questions: Sequence[str]) -> Floats:
+        """The logit of yes minus that of no, by question."""
+        tree, words = self._prompt(len(photo), tuple((question, "") for question in questions))
+        late = np.flatnonzero(tree.ids != self._image_id)
+        embedded = np.concatenate([photo, words], dtype=np.float32)
+        hidden, _ = self._read(embedded, self._after_opening(tree), self._opening, tree.ends, late)
+        return np.asarray(hidden @ self._yes_over_no, np.float32)
 
-    @torch.inference_mode()
-    def answer(
-        self, photos: Sequence[Tokens], prompts: Sequence[tuple[str, str]], max_tokens: int
-    ) -> list[list[str]]:
-        """By photo, one sentence for each (question, first words of the answer).
+    def answer(self, photo: Tokens, prompts: Prompts, max_tokens: int) -> list[str]:
+        """One sentence for each prompt.
 
         An answer whose first words are given ends at its first comma, where guessing begins.
         """
-        tree = self._branches(photos, prompts)
-        read = self._read(photos, tree, keep=True)
-        hidden, cache = read[0][:, tree.ends], read[1]
-        sees, positions = tree.sees[tree.ends], tree.positions[tree.ends]
-        stops = torch.tensor(self._ids(f"{_END}.\n"), device=device())
-        (comma,) = self._ids(",")
-        started = torch.tensor([bool(start) for _, start in prompts], device=device())
-        written = torch.full((len(photos), len(prompts), max_tokens), -1, device=device())
-        # Photos and prompts that are still being answered; the others cost nothing more.
-        rows = torch.arange(len(photos), device=device())
-        columns = torch.arange(len(prompts), device=device())
-        going = torch.ones(len(photos), len(prompts), dtype=torch.bool, device=device())
-        for step in range(max_tokens):
-            chosen = self._model.lm_head(hidden).argmax(dim=-1)
-            going &= ~(torch.isin(chosen, stops) | (started[columns] & (chosen == comma)))
-            written[rows[:, None], columns, step] = chosen.where(going, -1)
-            if not going.any() or step == max_tokens - 1:
+        tree, words = self._prompt(len(photo), prompts)
+        embedded = np.concatenate([photo, words], dtype=np.float32)
+        sees, memory, ends = self._after_opening(tree), self._opening, tree.ends
+        stops = [self._ids(f"{_END}.\n{',' if start else ''}") for _, start in prompts]
+        written: list[list[int]] = [[] for _ in prompts]
+        going = list(range(len(prompts)))  # a prompt that is answered costs nothing more
+        for _ in range(max_tokens):
+            hidden, memory = self._read(embedded, sees, memory, ends)
+            chosen = self._vocabulary({"hidden": hidden})[0].argmax(axis=1).tolist()
+            rows = [row for row, prompt in enumerate(going) if chosen[row] not in stops[prompt]]
+            going, chosen = [going[row] for row in rows], [chosen[row] for row in rows]
+            if not going:
                 break
-            by_row, by_column = going.any(dim=1), going.any(dim=0)
-            if not by_row.all():
-                cache.batch_select_indices(by_row.nonzero()[:, 0])
-            rows, columns = rows[by_row], columns[by_column]
-            going, chosen = going[by_row][:, by_column], chosen[by_row][:, by_column]
-            itself = torch.eye(len(columns), dtype=torch.bool, device=device())
-            sees, positions = torch.cat([sees[by_column], itself], dim=1), positions[by_column] + 1
-            # By position: the cache's keyword differs between releases of transformers.
-            language = self._model.model.text_model
-            hidden = language(chosen, sees[None, None], positions[None], cache).last_hidden_state
+            for prompt, token in zip(going, chosen, strict=True):
+                written[prompt].append(token)
+            embedded = self._weights.rows(_WORDS, chosen)
+            sees = np.hstack([sees[ends[rows]], np.eye(len(rows), dtype=bool)])
+            ends = np.arange(len(rows))
         return [
-            [
-                (start + self._tokenizer.decode([i for i in ids if i >= 0])).strip()
-                for (_, start), ids in zip(prompts, photo, strict=True)
-            ]
-            for photo in written.tolist()
+            (start + self._tokenizer.decode(ids)).strip()
+            for (_, start), ids in zip(prompts, written, strict=True)
         ]
 
-    @cached_property
-    def _encoder(self) -> Any:
-        encoder = self._model.model.vision_model
-        speed_up(encoder.encoder)
-        return encoder
-
-    def _branches(self, photos: Sequence[Tokens], prompts: Sequence[tuple[str, str]]) -> Branches:
-        image = self._ids(_BEFORE) + [self._image_id] * len(photos[0]) + self._ids(_AFTER)
-        return branch(
+    def _tree(self, visual_tokens: int, prompts: Prompts) -> tuple[Branches, Floats]:
+        """The photo's place and the prompts, and their words' vectors."""
+        image = [self._image_id] * visual_tokens + self._ids(_AFTER)
+        tree = branch(
             [
                 image
-                + self._plain.encode(question, add_special_tokens=False).ids
+                + self._plain.encode(question, add_special_tokens=False).ids[:_QUESTION_TOKENS]
                 + self._ids(f"{_END}\nAssistant: {start}".rstrip())
                 for question, start in prompts
-            ],
-            device(),
+            ]
         )
+        return tree, self._weights.rows(_WORDS, tree.ids[visual_tokens:].tolist())
 
-    def _read(self, photos: Sequence[Tokens], tree: Branches, *, keep: bool) -> Any:
-        language = self._model.model.text_model
-        embedded = language.get_input_embeddings()(tree.ids).repeat(len(photos), 1, 1)
-        embedded[:, tree.ids == self._image_id] = torch.from_numpy(np.stack(photos)).to(embedded)
-        return language(
-            inputs_embeds=embedded,
-            attention_mask=tree.sees[None, None],
-            position_ids=tree.positions[None],
-            use_cache=keep,
-        )
+    @cached_property
+    def _opening(self) -> _Memory:
+        """The words before the photo, which are always the same."""
+        ids, config = self._ids(_BEFORE), self._weights.config["text_config"]
+        groups, _, size = self._language.shape("keys0")
+        layers = range(config["num_hidden_layers"])
+        empty = np.zeros((groups, 0, size), np.float32)
+        nothing = {f"{kind}{layer}": empty for layer in layers for kind in ("keys", "values")}
+        tree = branch([ids])
+        return self._read(self._weights.rows(_WORDS, ids), tree.sees, nothing, tree.ends)[1]
+
+    def _after_opening(self, tree: Branches) -> NDArray[np.bool_]:
+        return np.pad(tree.sees, ((0, 0), (self._opening["keys0"].shape[1], 0)), constant_values=1)
+
+    def _read(
+        self,
+        embedded: Floats,
+        sees: NDArray[np.bool_],
+        memory: _Memory,
+        ends: NDArray[np.int64],
+        late: NDArray[np.int64] | None = None,
+    ) -> tuple[Floats, _Memory]:
+        """The states at `ends`. `sees` is by new token, and by remembered and new token."""
+        earlier = sees.shape[1] - len(sees)
+        late = np.arange(len(sees)) if late is None else late
+        mask = np.where(sees, np.float32(0), np.float32(-1e9))
+        inputs = {
+            "embedded": embedded[None],
+            "positions": sees.sum(axis=1, dtype=np.int64)[None] - 1,
+            "mask": mask,
+            "late": late,
+            "late_mask": mask[np.ix_(late, np.r_[:earlier, earlier + late])],
+            "ends": np.searchsorted(late, ends),
+        }
+        hidden, *kept = self._language(inputs | memory)
+        return hidden[0], dict(zip(memory, kept, strict=True))
 
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from pliego._disk import PARTIAL_SUFFIX
 from pliego._errors import PliegoError
-from pliego._library.disk import PARTIAL_SUFFIX
 from pliego._library.intake.scanning import TOO_LARGE
 from pliego._library.intake.sidecars import Sidecars, is_sidecar
 from pliego._library.limits import MAX_FILE_BYTES, MAX_SIDECAR_BYTES

@@ -14,7 +14,7 @@ from pliego._library.intake.scanning import Shot
 from pliego._library.likeness import Look, look_of
 from pliego._library.metadata import Metadata, read_metadata
 from pliego._library.metadata.dates import date_in_name
-from pliego._library.pictures import THUMBNAIL_SIDES, save_thumbnail
+from pliego._library.pictures import THUMBNAIL_SIDES, is_quick_to_open, save_thumbnail
 from pliego._library.quality import JUDGED_SIDE, Quality, judge
 from pliego._library.store import Library
 
@@ -125,7 +125,7 @@ def read_pixels(library: Library, path: Path, file_hash: str) -> Pixels:
     if not is_jpeg and size[0] * size[1] > HUGE_PIXELS:
         save_thumbnail(library, file_hash, large, picture)
     picture.thumbnail((JUDGED_SIDE, JUDGED_SIDE), Image.Resampling.LANCZOS)
-    if not is_jpeg:
+    if not is_quick_to_open(is_jpeg, size):
         save_thumbnail(library, file_hash, medium, picture)
     save_thumbnail(library, file_hash, small, picture)
     return Pixels(size, judge(picture, size), look_of(picture))

@@ -11,12 +11,12 @@ PARTIAL_SUFFIX = ".partial"
 
 
 @contextmanager
-def whole_file(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
+def whole_file(path: Path, *, durable: bool = False, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A stream whose content appears at `path` once complete. `durable` survives a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(uuid.uuid4().hex + PARTIAL_SUFFIX)
     try:
-        with partial.open("wb") as stream:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             yield stream
             if durable:
                 stream.flush()
