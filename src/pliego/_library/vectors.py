@@ -11,6 +11,8 @@ from pliego._library.store import Library
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
 
+_ROWS_AT_ONCE = 1024
+
 
 class Vectors:
     """The vectors of one model. Those that another process adds are picked up on the next read."""
@@ -33,7 +35,7 @@ class Vectors:
                 ],
             )
 
-    def embedded(self, photo_ids: Sequence[int]) -> Ids:
+    def embedded(self, photo_ids: Ids | Sequence[int]) -> Ids:
         """Those of the photos that have a vector, in the same order."""
         with self._lock:
             self._catch_up()
@@ -57,11 +59,13 @@ class Vectors:
             "SELECT id, photo_id, vector FROM vectors WHERE id > ? AND model = ? ORDER BY id",
             (self._last_row, self._model),
         )
-        for row, photo_id, blob in rows:
-            vector = np.frombuffer(blob, "<f2")
-            if photo_id >= len(self._known):
-                self._grow(photo_id, len(vector))
-            self._matrix[photo_id], self._known[photo_id], self._last_row = vector, True, row
+        while some := rows.fetchmany(_ROWS_AT_ONCE):
+            numbers, photo_ids, blobs = map(list, zip(*some, strict=True))
+            vectors = np.frombuffer(b"".join(blobs), "<f2").reshape(len(some), -1)
+            if (highest := max(photo_ids)) >= len(self._known):
+                self._grow(highest, vectors.shape[1])
+            self._matrix[photo_ids], self._known[photo_ids] = vectors, True
+            self._last_row = numbers[-1]
 
     def _grow(self, photo_id: int, width: int) -> None:
         (highest,) = self._library.db.execute("SELECT max(id) FROM photos").fetchone()

@@ -10,6 +10,7 @@ import numpy as np
 from pliego._library.analysis import Analyst
 from pliego._library.photos import photos_by_id
 from pliego._library.store import Library
+from pliego._library.vectors import Ids
 from pliego._progress import Progress
 from pliego._search import refine
 from pliego._search.dig import Dig
@@ -33,7 +34,7 @@ class Errand:
     query: Query
     scope: list[int]
     """The photos that pass the query's filters, in the query's order."""
-    album: list[int]
+    album: Ids
     """All photos of the album, or library."""
     like: int | None
     preview: Callable[[Sequence[int]], None]
@@ -119,14 +120,14 @@ class Agent:
         query = errand.query
         if not findings.matches:
             return findings
-        photos = {photo.id: photo for photo in photos_by_id(self._library, list(findings.matches))}
-        similar = refine.fold_bursts(list(photos.values()))
+        similar = refine.fold_bursts(self._library, list(findings.matches))
         ids, chosen_from = list(similar), None
         if query.best and query.order != "worst":
-            kept, vectors = [photos[id_] for id_ in ids], self._analyst.vectors.of(ids)
+            kept = photos_by_id(self._library, ids)
+            vectors = self._analyst.vectors.of([photo.id for photo in kept])
             merits = refine.merit(kept, vectors, self.meanings(refine.APPEAL))
             count = query.count or refine.a_handful(len(ids))
-            ids, chosen_from = refine.spread(kept, vectors, merits, count), len(photos)
+            ids, chosen_from = refine.spread(kept, vectors, merits, count), len(findings.matches)
         if query.order and not (query.best and query.order == "best"):
             chosen = set(ids)
             ids = [photo_id for photo_id in errand.scope if photo_id in chosen]

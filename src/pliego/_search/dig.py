@@ -10,12 +10,13 @@ from pliego._search import judge
 from pliego._search.evidence import Evidence
 from pliego._search.findings import Basis, Findings
 from pliego._search.looks import Looks
+from pliego._vision.cores import cores
 
 Rows = NDArray[np.intp]
 
 _CLEAR = 0.95  # on the cheap signals; above it a second look hardly ever changes the verdict
 _CLOSE = 0.02
-_LOOKS_AT_ONCE = 4  # more is no faster on a processor, and the deadline is checked in between
+_LOOKS_PER_CORE = 6  # the deadline is checked in between
 
 
 class Dig:
@@ -47,10 +48,11 @@ class Dig:
         can = np.isin(self.ids[rows], list(hashes))
         self._blind[rows[~can]] = True
         rows = rows[can]
-        for start in range(0, len(rows), _LOOKS_AT_ONCE):
+        at_once = _LOOKS_PER_CORE * cores()
+        for start in range(0, len(rows), at_once):
             if time.monotonic() > deadline:
                 break
-            some = rows[start : start + _LOOKS_AT_ONCE]
+            some = rows[start : start + at_once]
             answers = self._looks.ask([hashes[i] for i in self.ids[some]], self.evidence.questions)
             self.evidence.add_looks(some, answers)
             unreadable = np.isnan(answers).any(axis=1)
@@ -68,7 +70,7 @@ class Dig:
 
     def undescribed(self, net: float) -> list[int]:
         """The ids of the photos that deserve a look and cannot have one yet, likeliest first."""
-        rows = np.flatnonzero(self._doubtful(net) | self._blind)
+        rows = np.flatnonzero((self._doubtful(net) & ~self.evidence.described) | self._blind)
         rows = rows[np.argsort(-self._cheap[rows], kind="stable")]
         able = self._looks.possible(self.ids[rows[~self._blind[rows]]].tolist())
         return [photo_id for photo_id in self.ids[rows].tolist() if photo_id not in able]

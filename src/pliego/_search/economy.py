@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pliego._library.store import Library
 from pliego._llm.tokens import estimate
 
+_SAMPLE = 500
+
 
 @dataclass(frozen=True, slots=True)
 class Economy:
@@ -32,9 +34,11 @@ class Economy:
 
 
 def written_tokens(library: Library, photo_ids: Sequence[int]) -> int:
-    """The size of these photos' captions and descriptions."""
+    """The size of these photos' captions and descriptions. Of very many, a sample is read."""
+    sample = list(photo_ids[:: 1 + len(photo_ids) // _SAMPLE])
     rows = library.db.execute(
         "SELECT caption, description FROM photos WHERE id IN (SELECT value FROM json_each(?))",
-        (json.dumps(list(photo_ids)),),
+        (json.dumps(sample),),
     )
-    return sum(estimate(text) for row in rows for text in row if text)
+    tokens = sum(estimate(text) for row in rows for text in row if text)
+    return tokens * len(photo_ids) // max(len(sample), 1)

@@ -28,30 +28,32 @@ class Evidence:
         album: Ids,
     ) -> None:
         self._library, self._wording, self._ids = library, wording, ids
-        self._described = np.isin(ids, reading.described(library))
+        self.described: NDArray[np.bool_] = reading.DESCRIBED.of(library, ids) != 0
         self.subject: Signals | None = None
         self.exclusions: list[Signals] = []
         self.owner_says_so = self.owner_rules_out = np.zeros(len(ids), bool)
         showing = np.ones(len(ids), np.float32)
-        if subject := wording.subject:
-            phrases = np.stack([phrase.vector for phrase in (subject, *wording.conditions)])
-            cosines = vectors.cosines(ids, phrases)
+        subject = wording.subject
+        wanted = [phrase.vector for phrase in (subject, *wording.conditions) if phrase]
+        # Skiing looks like snow. What an exclusion shares with the subject is no sign of it.
+        unwanted = [
+            p.vector - (p.vector @ subject.vector) * subject.vector if subject else p.vector
+            for p in wording.exclusions
+        ]
+        cosines = vectors.cosines(ids, np.stack(wanted + unwanted))
+        if subject:
             # Of the album and not the scope, so that a filter does not lower the bar.
-            best = cosines if len(album) == len(ids) else vectors.cosines(album, phrases[:1])
+            whole = len(album) == len(ids)
+            best = cosines if whole else vectors.cosines(album, subject.vector[None])
             self.subject = self._signals(subject, cosines[:, 0]) | {
                 "album_best": np.full(len(ids), max(best[:, 0].max(), _LEAST_BEST), np.float32),
-                "weakest_part": cosines[:, 1:].min(axis=1),
+                "weakest_part": cosines[:, 1 : len(wanted)].min(axis=1),
                 "weakest_look": self._unknown(),
                 "best_look": self._unknown(),
             }
             self.owner_says_so = self._owner(subject, language)
             showing = judge.term(self.subject, judge.SUBJECT) + 1e-9
-        for exclusion in wording.exclusions:
-            # Skiing looks like snow. What it shares with the subject is no sign of it.
-            vector = exclusion.vector
-            if subject:
-                vector = vector - (vector @ subject.vector) * subject.vector
-            cosine = vectors.cosines(ids, vector[None])[:, 0]
+        for exclusion, cosine in zip(wording.exclusions, cosines.T[len(wanted) :], strict=True):
             usual = np.clip(np.average(cosine, weights=showing), *_PRESENT_FROM)
             self.exclusions.append(self._signals(exclusion, cosine - usual))
             self.owner_rules_out = self.owner_rules_out | self._owner(exclusion, language)
@@ -99,14 +101,12 @@ class Evidence:
         terms = reading.terms(phrase.english or "", "en")
         if not terms:
             return np.zeros(len(self._ids), np.float32)
-        found = [self._among(reading.describing(self._library, term)) for term in terms]
-        return np.where(self._described, np.mean(found, axis=0) - 0.5, 0).astype(np.float32)
+        found = [np.isin(self._ids, reading.describing(self._library, term)) for term in terms]
+        return np.where(self.described, np.mean(found, axis=0) - 0.5, 0).astype(np.float32)
 
     def _owner(self, phrase: Phrase, language: str) -> NDArray[np.bool_]:
-        return self._among(reading.naming(self._library, reading.OWNER, phrase.typed, language))
-
-    def _among(self, photo_ids: set[int]) -> NDArray[np.bool_]:
-        return np.isin(self._ids, np.fromiter(photo_ids, np.int64))
+        named = reading.naming(self._library, reading.OWNER, phrase.typed, language)
+        return np.isin(self._ids, named)
 
     def _unknown(self) -> Floats:
         return np.full(len(self._ids), np.nan, np.float32)

@@ -38,10 +38,10 @@ EXCLUSION = Weights(
 
 
 def term(signals: Signals, weights: Weights) -> Floats:
-    def logit(chosen: Mapping[str, float]) -> Floats:
-        return np.asarray(sum(weight * signals[name] for name, weight in chosen.items()))
-
-    return sigmoid(np.where(np.isnan(signals["look"]), logit(weights.unseen), logit(weights.seen)))
+    logits = np.asarray(sum(weight * signals[name] for name, weight in weights.unseen.items()))
+    seen = np.flatnonzero(~np.isnan(signals["look"]))
+    logits[seen] = sum(weight * signals[name][seen] for name, weight in weights.seen.items())
+    return sigmoid(logits)
 
 
 def sigmoid(logits: Floats) -> Floats:

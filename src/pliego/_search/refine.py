@@ -5,7 +5,9 @@ from datetime import datetime
 
 import numpy as np
 
+from pliego._library.columns import Column
 from pliego._library.photos import Photo
+from pliego._library.store import Library
 from pliego._library.vectors import Floats, Ids
 
 # Appeal is how much nearer a photo lies to the first phrase of each pair than to the second.
@@ -17,21 +19,24 @@ APPEAL = (
 
 _POOL = 2000  # the spread is chosen among this many of the best, to bound its cost
 _MOMENT_S = 1800
+_BURST = Column("burst")
+# Among the frames of a burst: the one chosen as its best, then by rating, then by quality.
+_STANDING = Column(
+    "(10 * coalesce(best_of_burst, 0) + coalesce(rating, 0) + coalesce(quality, 0) / 2) * 1e6"
+)
 
 
-def fold_bursts(photos: Sequence[Photo]) -> dict[int, tuple[int, ...]]:
-    """The best frame of each burst among `photos`, in order, with the frames it stands for."""
-    groups: dict[tuple[bool, int], list[Photo]] = {}
-    for photo in photos:
-        key = (False, photo.id) if photo.burst is None else (True, photo.burst)
-        groups.setdefault(key, []).append(photo)
+def fold_bursts(library: Library, ids: Sequence[int]) -> dict[int, tuple[int, ...]]:
+    """The best frame of each burst among the photos, in order, with the frames it stands for."""
+    photos = np.array(ids, np.int64)
+    groups: dict[int, list[int]] = {}
+    for photo_id, burst in zip(ids, _BURST.of(library, photos).tolist(), strict=True):
+        groups.setdefault(burst or -photo_id, []).append(photo_id)
+    standing = dict(zip(ids, _STANDING.of(library, photos).tolist(), strict=True))
     folded = {}
     for frames in groups.values():
-        best = max(
-            frames,
-            key=lambda frame: (bool(frame.best_of_burst), frame.rating or 0, frame.quality or 0),
-        )
-        folded[best.id] = tuple(frame.id for frame in frames if frame is not best)
+        best = max(frames, key=standing.__getitem__)
+        folded[best] = tuple(frame for frame in frames if frame != best)
     return folded
 
 

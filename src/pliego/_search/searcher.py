@@ -12,6 +12,7 @@ from pliego._errors import PliegoError, StoppedError
 from pliego._language import say
 from pliego._library.albums import Album
 from pliego._library.analysis import Analyst
+from pliego._library.columns import ids_in
 from pliego._library.photos import Photo, photos_by_id
 from pliego._library.store import Library
 from pliego._progress import Progress
@@ -69,7 +70,7 @@ class Searcher:
             result = self._filter(query, album, within, limit)
         else:
             scope = filters.matching_ids(self._library, query, album, within)
-            everything = filters.matching_ids(self._library, Query(request, "en"), album)
+            everything = ids_in(self._library, album.id if album else None)
 
             def preview(ids: Sequence[int]) -> None:
                 if on_preview:

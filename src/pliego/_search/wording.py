@@ -46,6 +46,7 @@ class Wording:
 
 
 def word(query: Query, embed: Embed) -> Wording:
+    embed(_foreseen(query))  # all at once, they keep every core busy
     subject, parts, head = None, [], None
     if query.subject:
         english, vector = _rendered(query.subject, query, embed)
@@ -64,6 +65,21 @@ def word(query: Query, embed: Embed) -> Wording:
         english, vector = _rendered(typed, query, embed)
         exclusions.append(Phrase(typed, english, vector, english and _shows(_about(head, english))))
     return Wording(subject, tuple(parts), tuple(exclusions))
+
+
+def _foreseen(query: Query) -> list[str]:
+    """The texts that will need a vector, if the lexicon's likeliest rendering is chosen."""
+    texts = []
+    for typed in filter(None, (query.subject, *query.exclusions[:_MAX_EXCLUSIONS])):
+        renderings = [typed]
+        if query.language != "en" and not query.foreign:
+            rendering = to_english(typed, query.language)
+            renderings = [rendering.text, *rendering.alternatives, typed]
+        texts += renderings
+        if typed == query.subject and not query.foreign:
+            parts = conditions(renderings[0], "en")[:_MAX_PARTS]
+            texts += parts if len(parts) > 1 else ()
+    return texts
 
 
 def _rendered(typed: str, query: Query, embed: Embed) -> tuple[str | None, Floats]:
