@@ -27,6 +27,7 @@ Numbers = Annotated[list[int], typer.Argument(metavar="NUMBER...", help="The pho
 
 @commands.command("import")
 def import_photos(
+    context: typer.Context,
     paths: Annotated[
         list[str], typer.Argument(metavar="PATH...", help="Photos, folders or zip files.")
     ],
@@ -37,6 +38,10 @@ def import_photos(
     analyse: Annotated[
         bool, typer.Option(help="With --no-analyse, load no model: only filters find the photos.")
     ] = True,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Analyse on this Dask scheduler's workers."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Add photos to an album, which is created if needed. Originals are never changed."""
@@ -45,6 +50,12 @@ def import_photos(
 
     found = existing_paths(paths)
     studio = open_studio()
+    workers = None
+    if cluster is not None and analyse:
+        from pliego._vision.cluster import Cluster
+
+        workers = Cluster(cluster, studio.settings)
+        context.call_on_close(workers.close)
     target = create_album(studio.library, album, exist_ok=True)
     with progress_bars() as progress:
         report = import_paths(studio.library, found, target, progress)
@@ -52,7 +63,7 @@ def import_photos(
     try:
         if analyse:
             with progress_bars() as progress:
-                failures = studio.analyst.run(progress, album_id=target.id, describe=describe)
+                failures = studio.analyst.run(progress, target.id, describe, workers)
     finally:  # the photos are in, even if a model cannot be fetched
         unanalysed = [{"file": str(one.file), "reason": one.reason} for one in failures]
         if as_json:
