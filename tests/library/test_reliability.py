@@ -151,6 +151,17 @@ def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
     assert path.read_text() == "not a database, " * 100
 
 
+@pytest.mark.parametrize("index", ["photo_text", "photo_labels"])
+def test_the_doctor_rebuilds_an_index_of_words(library, index):
+    library.db.executescript(f"""
+        INSERT INTO photos (content_hash, file, width, height, caption)
+        VALUES ('', '', 1, 1, 'Oslo');
+        INSERT INTO {index} ({index}) VALUES ('delete-all');""")
+
+    assert "Outdated index of captions" in [finding.problem for finding in examine(library)]
+    assert len(library.db.execute(f"SELECT rowid FROM {index}('oslo')").fetchall()) == 1
+
+
 FORMATS = sorted((Path(__file__).parent / "files").glob("format-*.zip"))
 
 

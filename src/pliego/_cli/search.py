@@ -26,6 +26,8 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """Find photos by asking in your own words."""
+    # Starting makes many objects and no garbage. Looking for some took a sixth of a filter's time.
+    gc.set_threshold(50_000)
     from pliego._library.albums import album_by_name
     from pliego._search.result import SearchResult
     from pliego._search.understanding.warming import warm_up
@@ -36,7 +38,7 @@ def search(
         _show(studio.searcher.search(request, scope, limit=limit), as_json)
         return
     warm_up(studio.library, scope)
-    gc.freeze()  # or a request now and then waits while the collector walks the lexicons
+    gc.freeze()  # or a request now and then waits while the lexicons are looked through
     for line in input_lines():
         try:
             _show(studio.searcher.search(line, scope, limit=limit), as_json)

@@ -94,7 +94,8 @@ class Patterns:
 
     def _keys(self, word: str) -> frozenset[str]:
         forms = [word[:-1] + end for end in ("", *self._endings)] if word[-1] == "~" else [word]
-        return frozenset(key_of(form) for f in forms for form in (f, f.translate(_UMLAUTS)))
+        forms += [form.translate(_UMLAUTS) for form in forms if not form.isascii()]
+        return frozenset(map(key_of, forms))
 
 
 def _check(holds: Callable[[Sequence[Token], int], bool]) -> _Part:
