@@ -18,6 +18,7 @@ _IN_SCOPE = (
     "(:album IS NULL OR EXISTS "
     "(SELECT 1 FROM album_photos WHERE album_id = :album AND photo_id = p.id))"
 )
+_MOST_URGENT = 1000  # after the loss of a cache, the whole library is wanted
 _FAILED = Column("1", "SELECT photo_id FROM analysis_failures")
 
 
@@ -113,6 +114,6 @@ class Queue:
             return []
         waits = np.zeros(waiting.max() + 1, bool)
         waits[waiting] = True
-        turns = "SELECT photo_id FROM wanted ORDER BY turn DESC"
+        turns = f"SELECT photo_id FROM wanted ORDER BY turn DESC LIMIT {_MOST_URGENT}"
         with closing(self._library.db.execute(turns)) as rows:
             return list(islice((one for (one,) in rows if one < len(waits) and waits[one]), count))
