@@ -22,7 +22,8 @@ from pydantic import TypeAdapter
 from tests.chat.sample import Sample
 
 from pliego._album import books, edits
-from pliego._chat.brain.intents import Classifier, example_features
+from pliego._chat.brain.features import cues
+from pliego._chat.brain.intents import Guess, examples, learn, meanings
 from pliego._chat.transcript import Transcript
 from pliego._language import LANGUAGES
 from pliego._library.photos import album_photos
@@ -116,16 +117,16 @@ def measure(bench, path):
 
 
 def cross_validate(folds=10):
-    """The classifier alone, on the examples in the language files."""
-    rows, labels = example_features(SentenceEncoder())
-    labels = np.array(labels)
-    # Each example has two rows, which must be held out together.
-    fold_of = np.tile(np.random.default_rng(0).permutation(len(rows) // 2) % folds, 2)
+    """The classifier alone, on its examples."""
+    clauses, labels = (np.array(column) for column in zip(*examples(), strict=True))
+    vectors = meanings(SentenceEncoder(), clauses)
+    fold_of = np.random.default_rng(0).permutation(len(labels)) % folds
     right = 0
     for held in (fold_of == fold for fold in range(folds)):
-        guesses = Classifier(rows[~held], list(labels[~held])).guess(rows[held])
-        right += sum(g.intent == label for g, label in zip(guesses, labels[held], strict=True))
-    print(f"{folds}-fold cross-validation: {right} of {len(rows)} ({right / len(rows):.1%})")
+        classifier = learn(clauses[~held], vectors[~held], labels[~held])
+        scores = classifier.scores(vectors[held], [cues(clause) for clause in clauses[held]])
+        right += sum(labels[held] == [Guess.best(row).intent for row in scores])
+    print(f"{folds}-fold cross-validation: {right} of {len(labels)} ({right / len(labels):.1%})")
 
 
 def main():

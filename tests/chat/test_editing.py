@@ -138,8 +138,8 @@ def test_an_edit_that_was_already_so_is_not_called_lost(sample):
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
-def test_every_language_has_every_reply_and_intent(language):
+def test_every_language_has_every_reply(language):
     english, table = words("en")["chat"], words(language)["chat"]
     assert table.keys() >= english.keys()
-    for group in ("name", "done", "about", "ask", "cannot", "moods", "sizes", "examples"):
+    for group in ("name", "done", "about", "ask", "cannot", "moods", "sizes"):
         assert table[group].keys() == english[group].keys()

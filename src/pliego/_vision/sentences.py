@@ -45,8 +45,10 @@ class SentenceEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
 
-    def encode(self, sentences: Sequence[str], progress: Progress = silent) -> Floats:
-        """One unit vector for each sentence."""
+    def encode(
+        self, sentences: Sequence[str], progress: Progress = silent, layers: int | None = None
+    ) -> Floats:
+        """One unit vector for each sentence, from the first `layers` of the model or from all."""
         tokens = [self._tokenizer.encode(sentence).ids for sentence in sentences]
         # Sentences of one length go together, so there is no padding to compute or mask.
         by_length = defaultdict(list)
@@ -58,7 +60,8 @@ class SentenceEncoder:
             for indexes in by_length.values():
                 for start in range(0, len(indexes), _BATCH):
                     batch = indexes[start : start + _BATCH]
-                    vectors[batch] = self._states([tokens[index] for index in batch]).mean(axis=1)
+                    states = self._states([tokens[index] for index in batch], layers)
+                    vectors[batch] = states.mean(axis=1)
                     done += len(batch)
                     progress(Step("prepare", done, len(tokens)))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -69,12 +72,12 @@ class SentenceEncoder:
         limit: AbstractContextManager[object] = self._pools.limit(limits=1, user_api="blas")
         return limit
 
-    def _states(self, batch: list[list[int]]) -> Floats:
+    def _states(self, batch: list[list[int]], layers: int | None) -> Floats:
         states = np.array([[self._words[i : i + 1][0] for i in ids] for ids in batch])
         states += self._weights["embeddings.position_embeddings.weight"][: len(batch[0])]
         states += self._weights["embeddings.token_type_embeddings.weight"][0]
         states = self._normed(states, "embeddings")
-        for number in range(self._config["num_hidden_layers"]):
+        for number in range(layers or self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
             attended = self._attention(states, f"{layer}.attention.self")
             states = self._added(states, attended, f"{layer}.attention.output")

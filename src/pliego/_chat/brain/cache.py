@@ -5,26 +5,28 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from tempfile import NamedTemporaryFile
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
+
+Arrays = dict[str, Any]
 
 
-def cached(inputs: bytes, compute: Callable[[], NDArray[np.float32]]) -> NDArray[np.float32]:
-    """The array for these inputs. A damaged or unwritable cache only costs the time."""
+def cached(inputs: bytes, compute: Callable[[], Arrays]) -> Arrays:
+    """The arrays for these inputs. A damaged or unwritable cache only costs the time."""
     from huggingface_hub import cached_assets_path
 
     try:
         folder = cached_assets_path("pliego", "chat")
     except OSError:
         return compute()
-    path = folder / f"{hashlib.sha256(inputs).hexdigest()[:24]}.npz"
+    path = folder / f"{hashlib.sha256(inputs).hexdigest()[:32]}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as stored:
-        return np.asarray(stored["array"])
-    array = compute()
+        return dict(stored)
+    arrays = compute()
     with suppress(OSError):
         with NamedTemporaryFile(dir=folder, delete=False) as file:
-            np.savez(file, array=array)
+            np.savez(file, **arrays)
         os.replace(file.name, path)
-    return array
+    return arrays

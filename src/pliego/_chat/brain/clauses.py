@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from pliego._chat.brain.cutting import pieces, verb_of
 from pliego._chat.brain.mentions import PHOTOS, Mention, Mentions
 from pliego._chat.brain.spans import described, free_text
 from pliego._chat.brain.words import NOTHING, OPENERS, TEXTS, VERBS, Word, split, vocabulary
 from pliego._language import fold
+from pliego._language.lexicon import word_class
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +61,11 @@ class Clause:
     @property
     def asks(self) -> bool:
         """It is a question, and not a polite request."""
-        first, marked = self.words[0], self.words[-1].text == "?"
+        first = next((word for word in self.words if not word.of("comma")), NOTHING)
+        marked = self.words[-1].text == "?"
         if self.opening.of("ask") and self.opening is not self.verb:
-            return True
+            # Without their accents, "como título" and "cómo titulo" open alike.
+            return marked or not (self.opening.of("to", "ought") and self.has("quoted"))
         return marked and (first.of("ask") or not (self.commanded or first.of("polite", "wish")))
 
     def has(self, *kinds: str) -> bool:
@@ -73,16 +77,49 @@ class Clause:
 
 def read(message: str, language: str, people: Sequence[str] = ()) -> list[Clause]:
     """The clauses of a message. `people` are the names that the library knows."""
+    words = _words(message, language, people)
+    return [clause_of(message, language, piece) for piece in pieces(words, language) if piece]
+
+
+def read_whole(message: str, language: str, people: Sequence[str] = ()) -> Clause:
+    """A message that has words, taken as one clause."""
+    return clause_of(message, language, _words(message, language, people))
+
+
+def clause_of(message: str, language: str, words: list[Word], verb: Word = NOTHING) -> Clause:
+    if verb is NOTHING:
+        verb = verb_of(words, vocabulary(language).verb_last)
+    words = free_text(message, words, verb)
+    if not any(m.kind in ("photos", "picks") for m in Mentions(words).found):
+        words = described(words, verb)
+    mentions = [_with_text(message, words, mention) for mention in Mentions(words).found]
+    return Clause(message, language, tuple(words), tuple(mentions), verb)
+
+
+def _words(message: str, language: str, people: Sequence[str]) -> list[Word]:
     names = {part for name in people for part in fold(name).split()}
     words = [
         replace(word, kinds=frozenset({"person"}))
-        if word.text in names and word.kinds <= {"familiar"}
+        if fold(message[word.start : word.end]) in names
+        and (word.kinds <= {"familiar"} or word.of("mended"))
         else word
-        for word in split(message, language)
+        for word in split(message, language, mend=True)
     ]
     if any(word.of("theme") for word in words) and not any(word.of(*TEXTS) for word in words):
         words = [_unquoted(message, word, language) for word in words]
-    return [_clause(message, language, piece) for piece in _pieces(words, language) if piece]
+    if any(word.of("page", "new_page", "cover", "book", *VERBS) for word in words):
+        for index, (before, word) in enumerate(pairwise(words), 1):
+            if not word.kinds and before.of("digits", "ordinal", "last"):
+                is_object = index > 1 and words[index - 2].of(*VERBS, "wish", "the")
+                words[index] = _uncounted(word, is_object, language)
+    return words
+
+
+def _uncounted(word: Word, is_object: bool, language: str) -> Word:
+    """In "9 fits on page 3" the number counts nothing, as it does in "remove 2 duplicates"."""
+    found = word_class(word.text, language)
+    countable = found in ("noun", "adjective") or (is_object and found is None)
+    return word if countable else replace(word, kinds=frozenset({"familiar"}))
 
 
 def _unquoted(message: str, word: Word, language: str) -> Word:
@@ -90,66 +127,6 @@ def _unquoted(message: str, word: Word, language: str) -> Word:
     inner = split(message[word.start + 1 : word.end - 1], language) if word.of("quoted") else []
     named = len(inner) == 1 and inner[0].of("mood_name")
     return replace(word, text=inner[0].text, kinds=inner[0].kinds) if named else word
-
-
-def _pieces(words: list[Word], language: str) -> list[list[Word]]:
-    """Cut wherever a new request starts: "remove 3 | and put 4 on page 2"."""
-    verb_last = vocabulary(language).verb_last
-    for index in range(1, len(words)):
-        head, tail = words[:index], words[index:]
-        link = tail[0]
-        if not link.of("comma", "then", "and") or all(word.of(*OPENERS) for word in head):
-            continue
-        if any(word.of("colon") for word in head):
-            break
-        if head[0].of("to") and not head[0].of(*VERBS):
-            continue  # "Under photo 4, write …"
-        verb, named = _verb(tail, verb_last and head[-1].of(*VERBS)), Mentions(head).found
-        leads = _verb(head, verb_last) is not NOTHING or any(word.of("find") for word in head)
-        if verb is NOTHING or not (leads or link.of("comma") or any(m.firm for m in named)):
-            continue
-        about_book = Mentions(tail).found or any(w.of(*TEXTS, "theme", "layout") for w in tail)
-        plain = all(word.kinds for word in tail)
-        if about_book or (plain and (leads or named or link.of("comma"))):
-            return [head, *_pieces(tail, language)]
-    return [words]
-
-
-def _verb(words: Sequence[Word], verb_last: bool) -> Word:
-    for word in words:
-        if word.of(*VERBS) and not word.of("wish"):
-            return word
-        if not word.of(*OPENERS, "not", "it", "those"):
-            break
-    content = [w for w in words if w.of(*VERBS) or not w.of(*OPENERS, "small")]
-    if not (verb_last and content and content[-1].of(*VERBS)):
-        return NOTHING
-    # "Leute, die Möbel verschieben" ends with a verb too, so more is needed than the position.
-    requested = words[0].of("wish") and not any(
-        word.of("find", "relative") and not word.of("the", "those") for word in words
-    )
-    firm = any(mention.firm for mention in Mentions(words).found)
-    return content[-1] if requested or firm or all(w.kinds for w in words) else NOTHING
-
-
-def _clause(message: str, language: str, words: list[Word]) -> Clause:
-    verb = _verb(words, vocabulary(language).verb_last)
-    words = free_text(message, words, verb)
-    words = _without_reason(words) if verb is not NOTHING else words
-    if not any(m.kind in ("photos", "picks") for m in Mentions(words).found):
-        words = described(words, verb)
-    mentions = [_with_text(message, words, mention) for mention in Mentions(words).found]
-    return Clause(message, language, tuple(words), tuple(mentions), verb)
-
-
-def _without_reason(words: list[Word]) -> list[Word]:
-    """ "Remove photo 5, I don't like it" is not negated. Its reason is no part of the request."""
-    for index, word in enumerate(words[2:], 2):
-        starts = word.of("because") and (words[index - 1].of("comma") or not word.of("after_comma"))
-        tail = words[index:]
-        if starts and not any(w.of("digits", "if", "quoted", *VERBS) for w in tail):
-            return words[:index]
-    return words
 
 
 def _with_text(message: str, words: Sequence[Word], mention: Mention) -> Mention:

@@ -8,11 +8,13 @@ from pliego._album import edits
 from pliego._album.model import TextField
 from pliego._chat.brain import placing
 from pliego._chat.brain.calls import Call, changes
+from pliego._chat.brain.clauses import Clause, read_whole
 from pliego._chat.brain.mentions import PAGES, PHOTOS
 from pliego._chat.brain.referents import Question, Referents
 from pliego._chat.brain.words import NOTHING, TEXTS
 from pliego._chat.tools.reports import labels
 from pliego._language import fold
+from pliego._language.lexicon import knows
 from pliego._library.people import all_people
 
 _OFF_CENTRE = 0.3  # of the photo's width or height: a clear shift that keeps the middle in view
@@ -29,7 +31,8 @@ def _write(refs: Referents) -> list[Call]:
 
 def _set_text(refs: Referents, text: str) -> list[Call]:
     named = [kind for word in refs.clause.words for kind in TEXTS if word.of(kind)]
-    if refs.has(*PHOTOS) and not (refs.has("it") and "title" in named and not refs.focus.photos):
+    titled = "title" in named or refs.clause.has("rename")
+    if refs.has(*PHOTOS) and not (refs.has("it") and titled and not refs.focus.photos):
         numbers = refs.desk.numbers(refs.subjects())
         return changes(*(edits.SetCaption(photo=number, text=text) for number in numbers))
     field: TextField = "subtitle" if "subtitle" in named else "title"
@@ -166,40 +169,64 @@ def _mark(mark: str) -> Callable[[Referents], list[Call]]:
 def _tag(tagged: bool) -> Callable[[Referents], list[Call]]:
     def command(refs: Referents) -> list[Call]:
         args: dict[str, Any] = {"person": _person(refs), "tagged": tagged}
-        if len([m for m in refs.left if m.kind in PHOTOS]) > 1:
-            refs.take("it")  # "that is Ana in photo 3"
         return [Call("tag_person", args | {"photos": refs.subjects()})]
 
     return command
 
 
 def _person(refs: Referents) -> str:
-    clause = refs.clause
+    clause, people = refs.clause, all_people(refs.desk.library)
     if clause.quotes:
         return clause.quotes[0]
-    spots = [index for index, word in enumerate(clause.words) if word.kinds <= {"person"}]
-    people = all_people(refs.desk.library)
-    said = [person for person in people if fold(person) in fold(refs.desk.message)]
-    if not spots and len(said) == 1:
-        return said[0]  # "Ana is in photo 3, tag her"
+    # In "Ana is in photo 3, tag her", the name is elsewhere in the message.
+    whole = read_whole(clause.message, clause.language, people)
+    words = clause.words if _name_spots(clause) else whole.words
+    spots = _name_spots(clause) or _name_spots(whole, evident=True)
     if not spots or spots[-1] - spots[0] >= len(spots):
         raise Question("person")
-    name = clause.message[clause.words[spots[0]].start : clause.words[spots[-1]].end]
+    name = clause.message[words[spots[0]].start : words[spots[-1]].end]
     known = [p for p in people if fold(p) == fold(name)] or [
         p for p in people if fold(name) in fold(p).split()
     ]
     if len(known) == 1:
         return known[0]
     # "Mark photo 3 as blurry" names nobody.
-    if known or not clause.has("tag") or (name.islower() and clause.words[spots[0] - 1].of("says")):
+    if known or not whole.has("tag") or (name.islower() and words[spots[0] - 1].of("says")):
         raise Question("person")
     return name
+
+
+def _name_spots(clause: Clause, evident: bool = False) -> list[int]:
+    """The words that may be a name. Beside a known or a capitalised one, no others count."""
+    spots = [index for index, word in enumerate(clause.words) if word.kinds <= {"person"}]
+    names = [
+        index
+        for index, word in enumerate(clause.words)
+        if word.of("person")
+        or (
+            index in spots
+            and clause.message[word.start].isupper()
+            and not knows(word.text, clause.language)
+        )
+    ]
+    names = [i for i in names if i or clause.words[0].of("person")] or names
+    beside = [
+        i
+        for i in spots
+        if {i - 1, i + 1} & {*names} and i and clause.message[clause.words[i].start].isupper()
+    ]
+    return sorted({*names, *beside}) or ([] if evident else spots)
 
 
 def _show(refs: Referents) -> list[Call]:
     if refs.has(*PAGES) and not refs.has("photos", "picks"):
         return [Call("show_photos", {"pages": refs.pages(refs.take(*PAGES))})]
     return [Call("show_photos", {"photos": refs.subjects()})]
+
+
+def _similar(refs: Referents) -> list[Call]:
+    refs.take("there")
+    return [Call("dig_photos", {"like": refs.subject()})]
 
 
 def _about(topic: str) -> Callable[[Referents], list[Call]]:
@@ -231,7 +258,7 @@ EDITS: dict[str, Callable[[Referents], list[Call]]] = {
 }
 LOOKS: dict[str, Callable[[Referents], list[Call]]] = {
     "show": _show,
-    "similar": lambda refs: [Call("dig_photos", {"like": refs.subject()})],
+    "similar": _similar,
     "locate": lambda refs: [Call("locate_photos", {"photos": refs.photos(refs.take(*PHOTOS))})],
     "overview": _about("overview"),
     "themes": _about("themes"),

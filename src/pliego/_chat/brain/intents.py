@@ -1,38 +1,28 @@
-"""What a clause asks for, learnt from the examples in the language files.
-
-A clause is compared with every example twice: by meaning, with a multilingual sentence model, and
-by the kinds of its words, which keep apart what that model blurs ("lock" and "unlock"). Kernel
-ridge regression turns the similarities into a score for each intent.
-"""
+"""What a clause asks for, learnt from the wordings in `examples/`, all languages at once."""
 
 import re
 import threading
-import zlib
-from collections.abc import Iterator, Sequence
+import tomllib
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pliego._chat.brain.cache import cached
-from pliego._chat.brain.clauses import Clause, read
-from pliego._chat.brain.mentions import PHOTOS
-from pliego._chat.brain.words import NOTHING, first_phrase
+from pliego._chat.brain.cache import Arrays, cached
+from pliego._chat.brain.classifier import Classifier, Floats
+from pliego._chat.brain.clauses import Clause, read_whole
+from pliego._chat.brain.features import cues, gist
+from pliego._chat.brain.words import NOTHING
 from pliego._language import LANGUAGES, words
 from pliego._progress import Progress, silent
 
 if TYPE_CHECKING:
     from pliego._vision.sentences import SentenceEncoder
 
-Floats = NDArray[np.float32]
-
-# Chosen by cross-validation on the examples alone: `benchmarks.intents --cross-validate`.
-_MEANING_SHARE = 0.6
-_RIDGE = 0.1
-_BUCKETS = 1536
+_HERE = Path(__file__).parent
+_LAYERS = 8  # of 12. The last ones keep the topic, and lose whether a sentence orders or asks.
+_UNFAMILIAR_EVERY = 4
 _SAME_MOOD = 0.85  # "joyful" is 0.88 from "cheerful", but "nicer" is 0.78 from "sombre"
-_GRAMMAR = {"the", "a", "small", "polite", "wish", "comma", "familiar", "digits", "cardinal", "and"}
 _EXAMPLE_PEOPLE = ("Ana",)
 
 
@@ -41,6 +31,11 @@ class Guess:
     intent: str
     lead: float
     """How far its score, which is about 0 to 1, is ahead of the next intent's."""
+
+    @classmethod
+    def best(cls, scores: dict[str, float], ruled_out: Collection[str] = ()) -> "Guess":
+        first, second, *_ = sorted(scores.keys() - ruled_out, key=lambda name: -scores[name])
+        return cls(first, scores[first] - scores[second])
 
 
 class Intents:
@@ -51,13 +46,16 @@ class Intents:
         self._lock = threading.Lock()
         self._fitted: tuple[SentenceEncoder, Classifier] | None = None
 
-    def guess(self, clause: Clause) -> Guess:
+    def guess(self, clause: Clause, ruled_out: Collection[str] = ()) -> Guess:
         encoder, classifier = self._loaded()
         with encoder.on_one_thread():
-            return classifier.guess(features([clause], encoder.encode([gist(clause)])))[0]
+            scores = classifier.scores(meanings(encoder, [clause]), [cues(clause)])
+        return Guess.best(scores[0], ruled_out)
 
     def nearest_mood(self, clause: Clause) -> str | None:
         """The theme whose mood words are closest to a word that the brain does not know."""
+        from pliego._vision.sentences import MODEL
+
         if not clause.strangers:
             return None
         moods = [
@@ -67,60 +65,54 @@ class Intents:
             for mood in listed.split(",")
         ]
         encoder = self._loaded()[0]
+        known = cached(
+            repr((MODEL, moods)).encode(),
+            lambda: {"moods": encoder.encode([mood for _, mood in moods])},
+        )
         unknown = encoder.encode([clause.message[w.start : w.end] for w in clause.strangers])
-        closeness = (_cached_vectors(encoder, [mood for _, mood in moods]) @ unknown.T).max(axis=1)
+        closeness = (known["moods"] @ unknown.T).max(axis=1)
         return moods[int(closeness.argmax())][0] if closeness.max() >= _SAME_MOOD else None
 
-    def _loaded(self) -> tuple["SentenceEncoder", "Classifier"]:
+    def _loaded(self) -> tuple["SentenceEncoder", Classifier]:
         with self._lock:
             if self._fitted is None:
-                from pliego._vision.sentences import SentenceEncoder
+                from pliego._vision.sentences import MODEL, SentenceEncoder
 
                 encoder = SentenceEncoder(self._progress)
-                with encoder.on_one_thread():
-                    self._fitted = (
-                        encoder,
-                        Classifier(*example_features(encoder, self._progress), keep=True),
-                    )
+
+                def learnt() -> Arrays:
+                    clauses, labels = zip(*examples(), strict=True)
+                    vectors = meanings(encoder, clauses, self._progress)
+                    with encoder.on_one_thread():
+                        return learn(clauses, vectors, labels).arrays
+
+                self._fitted = encoder, Classifier(cached(MODEL.encode() + _sources(), learnt))
             return self._fitted
 
 
-class Classifier:
-    def __init__(self, rows: Floats, labels: Sequence[str], *, keep: bool = False) -> None:
-        self._rows = rows
-        self._intents = sorted(set(labels))
-        wanted = np.array(labels)[:, None] == np.array(self._intents)
-
-        def fitted() -> Floats:
-            kernel = self._kernel(rows) + _RIDGE * np.eye(len(rows), dtype=np.float32)
-            return np.linalg.solve(kernel, wanted.astype(np.float32))
-
-        inputs = rows.tobytes() + repr((labels, _RIDGE)).encode()
-        self._weights = cached(inputs, fitted) if keep else fitted()
-
-    def guess(self, rows: Floats) -> list[Guess]:
-        scores = self._kernel(rows) @ self._weights
-        leads = np.diff(np.sort(scores)[:, -2:])[:, 0]
-        best = scores.argmax(axis=1)
-        return [Guess(self._intents[i], float(lead)) for i, lead in zip(best, leads, strict=True)]
-
-    def _kernel(self, rows: Floats) -> Floats:
-        """Squared, so that a verb counts for more together with the right object."""
-        similarities: Floats = rows @ self._rows.T
-        return similarities * similarities
+def examples() -> Iterator[tuple[Clause, str]]:
+    for language in LANGUAGES:
+        text = (_HERE / "examples" / f"{language}.toml").read_text(encoding="utf-8")
+        for intent, listed in tomllib.loads(text).items():
+            for example in re.split(r"[|\n]", listed.strip()):
+                yield read_whole(example.strip(), language, _EXAMPLE_PEOPLE), intent
 
 
-def example_features(
-    encoder: "SentenceEncoder", progress: Progress = silent
-) -> tuple[Floats, list[str]]:
-    """Rows and their intents: every example, then every example again with its verb unknown.
+def meanings(
+    encoder: "SentenceEncoder", clauses: Sequence[Clause], progress: Progress = silent
+) -> Floats:
+    return encoder.encode([gist(clause) for clause in clauses], progress, layers=_LAYERS)
 
-    Without the second half, a verb that the word lists lack would itself count against an edit.
+
+def learn(clauses: Sequence[Clause], vectors: Floats, labels: Sequence[str]) -> Classifier:
+    """Some examples count twice, the second time with their verb unknown.
+
+    Otherwise a word that the lists lack would itself count against an edit.
     """
-    clauses, labels = zip(*_examples(), strict=True)
-    vectors = _cached_vectors(encoder, [gist(clause) for clause in clauses], progress)
-    both = [*clauses, *(_unfamiliar(clause) for clause in clauses)]
-    return features(both, np.vstack([vectors, vectors])), [*labels, *labels]
+    again = range(0, len(clauses), _UNFAMILIAR_EVERY)
+    rows = [*range(len(clauses)), *again]
+    both = [*clauses, *(_unfamiliar(clauses[row]) for row in again)]
+    return Classifier.fitted(vectors[rows], [*map(cues, both)], [labels[row] for row in rows])
 
 
 def _unfamiliar(clause: Clause) -> Clause:
@@ -131,64 +123,8 @@ def _unfamiliar(clause: Clause) -> Clause:
     return replace(clause, words=tuple(forgotten), verb=NOTHING)
 
 
-def features(clauses: Sequence[Clause], vectors: Floats) -> Floats:
-    """Unit rows: the meaning beside the hashed cues."""
-    cues = np.zeros((len(clauses), _BUCKETS), np.float32)
-    for row, clause in zip(cues, clauses, strict=True):
-        for cue, weight in _cues(clause):
-            bucket = zlib.crc32(cue.encode()) % _BUCKETS
-            row[bucket] = max(row[bucket], weight)
-    cues /= np.linalg.norm(cues, axis=1, keepdims=True).clip(min=1e-6)
-    return np.hstack([vectors * _MEANING_SHARE**0.5, cues * (1 - _MEANING_SHARE) ** 0.5])
-
-
-def gist(clause: Clause) -> str:
-    """The clause without what differs between requests of one kind: numbers, captions, subjects."""
-    photos = first_phrase(clause.language, "photos")
-    text, end = "", clause.words[0].start
-    for word in clause.words:
-        own = clause.message[word.start : word.end]
-        stand_ins = {"quoted": '"…"', "described": photos, "digits": "5", "person": "Ana"}
-        own = next((value for kind, value in stand_ins.items() if word.of(kind)), own)
-        if not word.of("polite", "comma") or word.text == "?" or len(clause.words) <= 3:
-            text += clause.message[end : word.start] + own
-        end = word.end
-    return " ".join(text.split())
-
-
-def _cues(clause: Clause) -> Iterator[tuple[str, float]]:
-    mentioned = {i for mention in clause.mentions for i in range(mention.first, mention.stop)}
-    for mention in clause.mentions:
-        kind = "some photos" if mention.kind in PHOTOS else f"some {mention.kind}"
-        yield kind, 0.7
-        yield f"{kind} {min(mention.roles, default='')}", 0.5
-    for index, word in enumerate(clause.words):
-        if index in mentioned:
-            continue
-        kinds = {kind for kind in word.kinds - _GRAMMAR if ":" not in kind}
-        for kind in kinds:
-            yield kind, len(kinds) ** -0.5
-        if not word.kinds:
-            yield "stranger", 0.6
-        elif not word.of("the", "a", "polite", "comma", "digits", "person", "quoted"):
-            yield f"={word.text[:6]}", 0.5
-    yield f"opens {min(clause.opening.kinds & {'a', 'ask', 'find'}, default='')}", 0.5
-    yield f"commanded {clause.commanded}", 0.5
-
-
-def _examples() -> Iterator[tuple[Clause, str]]:
-    for language in LANGUAGES:
-        for intent, listed in words(language)["chat"]["examples"].items():
-            for example in re.split(r"[|\n]", re.sub(r"[][]", "", listed)):
-                if example.strip():
-                    yield read(example.strip(), language, _EXAMPLE_PEOPLE)[-1], intent
-
-
-def _cached_vectors(
-    encoder: "SentenceEncoder", sentences: list[str], progress: Progress = silent
-) -> Floats:
-    from pliego._vision.sentences import MODEL
-
-    return cached(
-        "\n".join([MODEL, *sentences]).encode(), lambda: encoder.encode(sentences, progress)
-    )
+def _sources() -> bytes:
+    """What the classifier is made from: examples, word lists and the code that reads them."""
+    files = sorted([*_HERE.glob("*.py"), *_HERE.glob("examples/*.toml")])
+    tables = [words(language)["chat"] for language in LANGUAGES]
+    return b"".join(file.read_bytes() for file in files) + repr(tables).encode()

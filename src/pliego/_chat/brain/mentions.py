@@ -14,7 +14,7 @@ Kind = Literal[
     "described",  # in words, so they have to be searched for
     "pages",  # by their numbers; negative from the end
     "edge",  # the start (1) or the end (-1) of the book
-    "step",  # the next (1) or previous (-1) page
+    "step",  # so many pages on, or back if negative
     "there",  # the page last spoken of
     "new_page",
     "count",  # of pages
@@ -25,7 +25,7 @@ Kind = Literal[
 PHOTOS = ("photos", "picks", "it", "those", "described")
 PAGES = ("pages", "edge", "step", "there")
 
-_ROLES = ("instead", "beside", "before", "from", "to", "after", "with", "like")
+_ROLES = ("instead", "beside", "before", "from", "to", "after", "with", "like", "between")
 _NUMBERED = ("theme", "layout", "size", "spread", "edit", "best", "page", "pages")
 _YEARS = range(1826, 2101)
 _LONGEST_RANGE = 2000
@@ -53,7 +53,13 @@ class Mentions:
         self.found: list[Mention] = []
         index = 0
         while index < len(words):
-            mention = self._page(index) or self._photos(index) or self._pointer(index)
+            mention = (
+                self._steps(index)
+                or self._ranked_pages(index)
+                or self._page(index)
+                or self._photos(index)
+                or self._pointer(index)
+            )
             if mention is None:
                 index += 1
                 continue
@@ -73,6 +79,46 @@ class Mentions:
 
     def _is_free(self, index: int) -> bool:
         return not self.found or index >= self.found[-1].stop
+
+    def _steps(self, index: int) -> Mention | None:
+        """ "One page back"."""
+        word, noun = self._at(index), self._at(index + 1)
+        counts = word.of("a", "cardinal", "digits") and noun.of("page", "pages")
+        if not counts or not self.found or self._list(index + 2) or self._at(index - 1).of("to"):
+            return None
+        back, on = (any(w.of(way) for w in self._words) for way in ("backward", "onward"))
+        if back == on or any(w.of("add") for w in self._words):
+            return None
+        return Mention("step", index, index + 2, ((word.value or 1) * (on - back),), firm=True)
+
+    def _ranked_pages(self, index: int) -> Mention | None:
+        """ "The third and the fifth page", "the first two pages"."""
+        ranks, stop = self._ranks(index)
+        if run := self._run(index):
+            ranks, stop = run, index + 2
+        if len(ranks) < 2 or not self._at(stop).of("page", "pages") or self._list(stop + 1):
+            return None
+        return Mention("pages", index, stop + 1, tuple(ranks), firm=True)
+
+    def _run(self, index: int) -> list[int]:
+        """The positions in "first two" and "dos últimas"."""
+        words = self._at(index), self._at(index + 1)
+        pair = {w.of("digits", "cardinal", "both") and not w.of("a", "one"): w for w in words}
+        if len(pair) != 2 or not _is_rank(pair[False]) or abs(side := _place(pair[False])) != 1:
+            return []
+        many = min(pair[True].value or 2, _LONGEST_RANGE)
+        return [*(range(1, many + 1) if side == 1 else range(-many, 0))]
+
+    def _ranks(self, index: int) -> tuple[list[int], int]:
+        """The positions in "first, second and the last", and where they stop."""
+        positions, stop = [], index
+        while _is_rank(self._at(index)):
+            positions.append(_place(self._at(index)))
+            stop = index + 1
+            if not self._at(stop).of("and", "comma"):
+                break
+            index = stop + 1 + self._at(stop + 1).of("the")
+        return positions, stop
 
     def _page(self, index: int) -> Mention | None:
         word, after = self._at(index), self._at(index + 1)
@@ -99,6 +145,8 @@ class Mentions:
         if word.of("page", "pages") and (listed := self._list(index + 1, word)):
             mention = Mention("pages", index, listed[1], listed[0], firm=True)
         elif "page" in word.kinds | after.kinds and (place := _place(word) or _place(after)):
+            if after.of("page") and word.of("after") and self._list(index + 2):
+                return None  # "following page 2"
             kind: Kind = "step" if {"next", "previous"} & (word.kinds | after.kinds) else "pages"
             mention = Mention(kind, index, index + 2, (place,), firm=True)
         else:
@@ -137,6 +185,8 @@ class Mentions:
     def _is_quantity(self, first: int, stop: int) -> bool:
         """A year, or how many of something: "3 dogs", "the 5 best"."""
         after = self._at(stop)
+        if self._at(first - 1).kinds >= {"the", "it"}:
+            return self._at(first).value in _YEARS  # after a singular article: "la 5"
         counts = not after.kinds or after.of("photos", "best", "mood_name")
         return self._at(first).value in _YEARS or (counts and stop == first + 1)
 
@@ -144,7 +194,11 @@ class Mentions:
         """The numbers of "3, 5 and 7-9", and where they stop."""
         index += self._at(index).of("number") and noun is not NOTHING
         spelled = noun is not NOTHING and self._at(index).of("cardinal")
-        if spelled and self._at(index).of("a") and not self._at(index + 1).of("nothing", "comma"):
+        if (
+            spelled
+            and self._at(index).of("a")
+            and not self._at(index + 1).of("nothing", "comma", "put", "add")
+        ):
             spelled = False  # "geef de pagina een titel"
         if not (self._at(index).of("digits") or spelled):
             return None
@@ -174,28 +228,25 @@ class Mentions:
 
     def _picks(self, index: int) -> Mention | None:
         """ "the third one", "the first two", "las dos primeras", "the first and the last"."""
-        word, after = self._at(index), self._at(index + 1)
-        pair = {w.of("digits", "cardinal") and not w.of("a", "one"): w for w in (word, after)}
-        if len(pair) == 2 and (side := _place(pair[False])) in (1, -1) and _is_rank(pair[False]):
-            many = min(pair[True].value, _LONGEST_RANGE)
-            positions, stop = [*(range(1, many + 1) if side == 1 else range(-many, 0))], index + 2
-        elif _is_rank(word):
-            positions, stop = [_place(word)], index + 1
-            while self._at(stop).of("and", "comma"):
-                ahead = stop + 1 + self._at(stop + 1).of("the")
-                if not _is_rank(self._at(ahead)):
-                    break
-                positions.append(_place(self._at(ahead)))
-                stop = ahead + 1
-        else:
+        run = self._run(index)
+        positions, stop = (run, index + 2) if run else self._ranks(index)
+        if not positions:
             return None
         noun = self._at(stop)
         if not noun.kinds or noun.of("page", "pages", "edit"):
             return None  # "the first day", "the last change"
+        if not noun.of("photo", "photos", "one") and len(positions) == 1:
+            subject = self.found[0] if self.found else None
+            if subject and subject.kind == "pages" and not subject.roles:
+                return Mention("position", index, stop, tuple(positions))  # "page 3 comes first"
+            if not self._at(index - 1).of("the") and not noun.of("to", "of", "from"):
+                return None  # "first remove photo 2"
         return Mention("picks", index, stop + noun.of("photo", "photos", "one"), tuple(positions))
 
     def _pointer(self, index: int) -> Mention | None:
         word, after = self._at(index), self._at(index + 1)
+        if word.of("the", "all") and after.of("cardinal") and self._at(index + 2).of("to"):
+            return Mention("those", index, index + 2)  # "all four on page 5"
         if not word.of("it", "those"):
             return None
         kind: Kind = "those" if word.of("those") or after.of("photos") else "it"

@@ -1,17 +1,24 @@
 """Commands that move things about. Whether photos or pages are meant follows from the mentions."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from pliego._album import edits
 from pliego._chat.brain.calls import Call, changes
 from pliego._chat.brain.mentions import PAGES, PHOTOS, Mention
 from pliego._chat.brain.referents import Question, Referents
+from pliego._chat.brain.words import split
 from pliego._chat.tools.desk import Selection
 
 _MOST_NEW_PAGES = 10
 
 
 def place(refs: Referents) -> list[Call]:
+    clause = refs.clause
+    objects = [m for m in refs.left if m.kind in PHOTOS or not m.roles]
+    if clause.has("all") and not (objects or clause.strangers or clause.has("photos", "pages")):
+        refs.left.insert(0, Mention("those", 0, 0))  # "All into the album"
+    _bare_numbers_as_pages(refs)
     if refs.has("cover") and refs.has(*PHOTOS):
         return _cover(refs)
     if any("instead" in mention.roles for mention in refs.left if mention.kind in PHOTOS):
@@ -41,6 +48,18 @@ def place(refs: Referents) -> list[Call]:
     return _photos(refs)
 
 
+def _bare_numbers_as_pages(refs: Referents) -> None:
+    """ "An empty page between 2 and 3", "take 9 off page 4 and put it on 3"."""
+    clause = refs.clause
+    of_pages = any(word.of("page") for word in split(clause.message, clause.language))
+    for index, mention in enumerate(refs.left):
+        if mention.kind == "photos" and not mention.firm and index:
+            gap = refs.has("new_page") and mention.roles & {"between", "after", "before"}
+            target = of_pages and "to" in mention.roles and not refs.has(*PAGES, "new_page")
+            if gap or target:
+                refs.left[index] = replace(mention, kind="pages")
+
+
 def _photos(refs: Referents) -> list[Call]:
     mention = refs.take(*PHOTOS, role="") or refs.take(*PHOTOS)
     pages = [m for m in refs.left if m.kind in (*PAGES, "new_page")]
@@ -48,7 +67,10 @@ def _photos(refs: Referents) -> list[Call]:
     two = len(pages) > 1 and pages[0].kind == "pages" and not pages[0].roles & {"after", "before"}
     source = refs.take("pages", "there", role="from") or (refs.take("pages") if two else None)
     photos = refs.photos(mention, source)
-    if refs.take("new_page"):
+    if fresh := refs.take("new_page"):
+        # "Move it a page" does not ask for a new one.
+        if refs.clause.verb.of("move") and "to" not in fresh.roles and not fresh.firm:
+            raise Question("where")
         return [Call("add_page", {"photos": photos, "after": _gap(refs)})]
     if source and not refs.has(*PAGES) and (bare := refs.take("photos", role="to")):
         refs.left.append(replace(bare, kind="pages"))  # "from page 2 to 4"
@@ -69,9 +91,24 @@ def _photos(refs: Referents) -> list[Call]:
         ]
     if target is None:
         named = mention is not None and mention.kind == "photos"
-        if source or (named and not refs.clause.verb.of("add") and numbers[0] in refs.book.placed):
+        moved = refs.clause.verb.of("move") or (named and numbers[0] in refs.book.placed)
+        if refs.clause.has("page", "pages", "stead"):
+            raise Question("where")  # a place is spoken of, and was not understood
+        if source or (
+            moved and not refs.clause.verb.of("add") and not refs.clause.mentioning("book")
+        ):
             raise Question("where")
         return [Call("place_photos", {"photos": photos})]
+    # In "the second photo on page 2 can go", the page says where the photo is.
+    if mention and mention.kind != "photos" and target.stop and not refs.clause.commanded:
+        later = refs.clause.words[target.stop :]
+        between = refs.clause.words[mention.stop : target.first]
+        if (
+            any(w.of("ought") for w in later)
+            and between
+            and all(w.of("to", "the") for w in between)
+        ):
+            raise Question("unclear")
     refs.left.remove(target)
     if target.kind == "step" and numbers[0] in refs.book.placed:
         page = refs.page_of(numbers[0]) + target.numbers[0]
@@ -105,11 +142,21 @@ def _page_alone(refs: Referents) -> list[Call]:
     if refs.clause.has("person", "photo", "photos"):
         raise Question("photos")  # they are spoken of, so an empty page is not what is wanted
     count = refs.take("count")
+    named = [
+        word for m in refs.left if m.kind in PAGES for word in refs.clause.words[m.first : m.stop]
+    ]
     if count or refs.take("new_page"):
         many = (
             count.numbers[0]
             if count
-            else max(1, *(w.value for w in refs.clause.words if not w.of("digits")))
+            else max(
+                (
+                    w.value
+                    for w, noun in pairwise(refs.clause.words)
+                    if noun.of("new_page") and w.of("cardinal", "digits") and w not in named
+                ),
+                default=1,
+            )
         )
         if many > _MOST_NEW_PAGES or (
             refs.clause.has("pages") and many == 1 and not refs.has(*PAGES)
@@ -124,7 +171,7 @@ def _page_alone(refs: Referents) -> list[Call]:
     target = refs.take(*PAGES, "position", "photos")
     if target is None or (target.firm and target.kind == "photos"):
         raise Question("where")
-    to = refs.page(target)
+    to = page + target.numbers[0] if target.kind == "step" else refs.page(target)
     if "after" in target.roles and target.kind != "edge":
         to += page > to
     elif "before" in target.roles and target.kind != "edge":
@@ -139,7 +186,7 @@ def _cover(refs: Referents) -> list[Call]:
 
 def remove(refs: Referents) -> list[Call]:
     # "Out with photo 5" has a preposition, but "remove the glare from photo 5" is no removal.
-    role = "with" if refs.clause.opening.of("away") else ""
+    role = "with" if refs.clause.opening.of("away") and refs.clause.has("with") else ""
     if not refs.has(*PHOTOS):
         return changes(edits.RemovePage(pages=whole_pages(refs, role)))
     clause = refs.clause
@@ -147,7 +194,7 @@ def remove(refs: Referents) -> list[Call]:
     if clause.has("pointing") and not (clause.mentioning("book") or refs.has(*PAGES)):
         raise Question("narrow_or_remove")
     calls = []
-    refs.take("there", role="from")
+    refs.take("there")
     while mention := refs.take(*PHOTOS, role=role):
         calls.append(Call("remove_photos", {"photos": refs.photos(mention, refs.take(*PAGES))}))
     return calls
@@ -190,6 +237,7 @@ def swap(refs: Referents) -> list[Call]:
     numbers: list[int] = []
     while refs.has(*PHOTOS):
         numbers += refs.desk.numbers(refs.subjects())
+    numbers = list(dict.fromkeys(numbers))  # "7 where 1 is, and 1 where 7 is"
     if len(numbers) != 2:
         raise Question("two")
     return changes(edits.Swap(first=numbers[0], second=numbers[1]))

@@ -1,20 +1,17 @@
 """A message, clause by clause: the calls to make, each after the outcome of the last."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import replace
-from itertools import pairwise
 
 from pliego._album import books
 from pliego._album.model import Book
-from pliego._chat.brain import gate
 from pliego._chat.brain.calls import Call
 from pliego._chat.brain.clauses import Clause, read
 from pliego._chat.brain.commands import EDITS, LOOKS
 from pliego._chat.brain.followups import narrowing, page_scope
 from pliego._chat.brain.intents import Intents
-from pliego._chat.brain.mentions import PAGES, PHOTOS
-from pliego._chat.brain.reading import intent_of
+from pliego._chat.brain.mentions import PHOTOS
 from pliego._chat.brain.referents import Focus, Question, Referents
+from pliego._chat.brain.requests import requests
 from pliego._chat.brain.words import VERBS, first_phrase
 from pliego._chat.tools.desk import Desk
 from pliego._chat.turns import Outcome
@@ -23,9 +20,6 @@ from pliego._library.people import all_people
 Steps = Generator[Call, Outcome, str | None]
 """Yields calls and is sent their outcomes. Returns a reply, if no tool supplies one."""
 
-_MOST_CLAUSES = 5
-_FREE_WORDED = ("theme", "tag", "untag", "undo", "redo", "export", "crop", "must")
-_OF_A_THING = ("remove", "lock", "unlock", "layout", "enlarge")
 _SMALL_TALK = ("help", "thanks")
 
 
@@ -35,7 +29,6 @@ class Planner:
         self._intents = intents
         self._focus = focus
         self._first_seen: Book | None = None
-        self._noticed = False
         self._people = all_people(desk.library)
 
     def completed(self, request: str) -> str | None:
@@ -58,47 +51,13 @@ class Planner:
         return " ".join(filter(None, [request.rstrip(" .!?"), noun, desk.message]))
 
     def steps(self, request: str) -> Steps:
-        desk = self._desk
-        clauses = read(request, desk.language, self._people)
-        intents = [intent_of(clause, desk, self._intents) for clause in clauses]
-        for index, (clause, following) in enumerate(pairwise(clauses)):
-            # "Photo 3 would make a good cover, use it there" is one request and its reason.
-            if intents[index] in EDITS and not clause.commanded and following.mentioning("it"):
-                intents[index] = "remark"
-        if not any(intent in EDITS for intent in intents):
-            if len(set(intents)) != 1 and any(i in ("search", "similar") for i in intents[-1:]):
-                intents = ["search"]
-            if not clauses or intents[-1] == "search":
-                yield self._search(desk.message)
-                return None
-        if len(clauses) > _MOST_CLAUSES:
-            raise Question("unclear")
-        # Nothing is done until the whole message is known to be meant.
-        for clause, intent in zip(clauses, intents, strict=True):
-            if intent in EDITS or clause.commanded:
-                self._check(clause, intent)
-            elif clause.has("if") and len(clauses) > 1:
-                raise Question("unclear")
-        for clause, intent in zip(clauses, intents, strict=True):
-            if intent in EDITS or clause is clauses[-1] or clause.opening.of("find"):
-                if reply := (yield from self._carry_out(clause, intent)):
-                    return reply
-            else:
-                self._notice(clause)
+        found = requests(request, self._desk, self._intents)
+        if not found:
+            yield self._search(self._desk.message)
+        for asked in found:
+            if reply := (yield from self._carry_out(asked.clause, asked.intent)):
+                return reply
         return None
-
-    def _check(self, clause: Clause, intent: str) -> None:
-        if clause.has("not") and not all(w.of("without") for w in clause.words if w.of("not")):
-            raise Question("negated")
-        if intent == "other":
-            raise self._desk.refusal("unsupported")
-        if intent not in EDITS:
-            return
-        doubtful = clause.has("doubt", "if", "not") or gate.only_speaks_of_it(clause)
-        if doubtful or (clause.asks and intent != "export"):
-            raise Question("unclear")
-        if intent not in _FREE_WORDED and gate.names_something_else(clause):
-            raise self._desk.refusal("unsupported")
 
     def _carry_out(self, clause: Clause, intent: str) -> Steps:
         desk = self._desk
@@ -106,16 +65,15 @@ class Planner:
             return desk.say(intent)
         if intent == "other":
             raise desk.refusal("unsupported")
-        if intent == "remark":
-            raise Question("negated" if clause.has("not") else "unclear")
+        if intent not in (*EDITS, *LOOKS, "search"):
+            raise Question("negated" if clause.has("not") or intent == "retract" else "unclear")
         if intent == "search":
             yield from self._calls([self._search(clause.text)])
             return None
         book = books.load(desk.library, desk.album).book
         self._check_numbering(clause, book)
         refs = Referents(desk, clause, book, self._focus, self._intents)
-        if self._noticed and not refs.left and intent in _OF_A_THING:
-            refs.imply("there" if self._focus.on_page else "it")  # "Photo 5 is blurry, delete"
+        refs.drop_echoes(intent)
         for mention in clause.mentioning("described"):
             if not clause.words[mention.first].of("bare"):
                 refs.found = yield from self._find(mention.text)
@@ -167,15 +125,3 @@ class Planner:
         words = None if request == desk.message else request
         tool = "filter_photos" if query.is_filter else "dig_photos"
         return Call(tool, {"words": words, "within": within})
-
-    def _notice(self, remark: Clause) -> None:
-        """In "photo 5 is blurry, take it out", the remark says what "it" is."""
-        named = remark.mentioning("photos", "pages")
-        self._noticed = len(named) == 1
-        if [mention.kind for mention in named] in (["photos"], ["photos", "pages"]):
-            page = named[1].numbers[0] if named[1:] and named[1].numbers[0] > 0 else None
-            self._focus = replace(self._focus, photos=named[0].numbers, page=page, on_page=False)
-        elif len(named) == 1 and len(named[0].numbers) == 1 and named[0].numbers[0] > 0:
-            self._focus = replace(self._focus, page=named[0].numbers[0], on_page=True)
-        elif remark.mentioning(*PHOTOS, *PAGES) != remark.mentioning("it", "those", "there"):
-            self._focus = Focus()

@@ -1,9 +1,8 @@
 """A clause's intent: the classifier's guess, as far as the clause's form bears it out."""
 
-from pliego._album import books
 from pliego._chat.brain import gate
 from pliego._chat.brain.clauses import Clause
-from pliego._chat.brain.commands import EDITS, LOOKS
+from pliego._chat.brain.commands import EDITS
 from pliego._chat.brain.followups import narrowing, page_scope
 from pliego._chat.brain.intents import Guess, Intents
 from pliego._chat.brain.mentions import PAGES, PHOTOS
@@ -12,83 +11,91 @@ from pliego._chat.tools.desk import Desk
 
 _OF_ONE = ("show", "similar", "locate")
 _OPPOSITES = {"undo": "redo", "redo": "undo", "lock": "unlock", "unlock": "lock"}
-_SURE_LEAD = 0.3
+_CLEAR_LEAD = 0.3
 
 
-def intent_of(clause: Clause, desk: Desk, intents: Intents) -> str:
-    """A key of the examples. `remark` stands for anything that is not understood."""
-    if not gate.may_be_about_the_book(clause) or _is_lookup(clause, desk):
-        return "search"
-    guess = _as_the_verb_says(clause, intents.guess(clause))
-    if _forbids(clause, guess):
-        return "remark"
-    if guess.lead < _SURE_LEAD and (plain := gate.plain_order(clause)):
-        return plain
-    if guess.intent == "place" and _moves(clause, desk):
-        return "place"
-    if guess.intent in EDITS and not gate.is_a_request(clause, guess.intent):
-        return "search"
-    if guess.intent in EDITS and guess.lead >= gate.lead_needed(clause, guess.intent):
-        return (
-            "search"
-            if _searches_a_page(clause) and guess.intent in ("place", "tag")
-            else guess.intent
-        )
-    return "search" if _reads_as_search(clause, guess) else _other(guess)
+def intent_of(clause: Clause, desk: Desk, intents: Intents) -> Guess:
+    """A key of the examples, or `unsure` for an edit that is not clear enough to make."""
+    if not gate.may_be_about_the_book(clause) or is_lookup(clause, desk):
+        return Guess("search", 0)
+    guess = _as_the_verb_says(clause, intents.guess(clause, gate.ruled_out(clause)))
+    if guess.lead < _CLEAR_LEAD and (plain := gate.plain_order(clause)):
+        return Guess(plain, _CLEAR_LEAD)
+    if guess.intent not in EDITS:
+        return Guess("search", 0) if _reads_as_search(clause, guess) else guess
+    if guess.intent in ("place", "tag") and _searches_a_page(clause):
+        return Guess("search", 0)
+    if guess.lead >= gate.lead_needed(clause, guess.intent):
+        return guess
+    return Guess("search" if _reads_as_search(clause, guess) else "unsure", 0)
+
+
+def is_lookup(clause: Clause, desk: Desk) -> bool:
+    """A filter answers it, so no model is loaded to find that out."""
+    if clause.commanded or not clause.has("photos", "photo", "person", "those", "one"):
+        return False
+    if clause.mentioning("photos", "picks", "it", *PAGES, "new_page", "cover", "count"):
+        return False
+    if clause.has("all") and clause.mentioning("those") and clause.mentioning("book"):
+        return False
+    if clause.has(*VERBS, "page", "pages", "theme", "like") and not clause.has("not"):
+        return False
+    text = narrowing(clause.text, clause.language) or clause.text
+    query = desk.searcher.understand(text, desk.album, clause.language)
+    return query.is_filter and (bool(query.filters) or not clause.asks)
 
 
 def _as_the_verb_says(clause: Clause, guess: Guess) -> Guess:
     """Opposites are close in meaning, so between them a known verb decides."""
     opposite = _OPPOSITES.get(guess.intent)
     # "Undo the undo" has the verb twice, and does mean the opposite.
-    if opposite and [word for word in clause.words if word.of(opposite)] == [clause.verb]:
+    said = [word for word in clause.words if word.of(opposite or "", guess.intent)]
+    if opposite and said == [clause.verb] and clause.verb.of(opposite) and guess.lead < _CLEAR_LEAD:
         return Guess(opposite, guess.lead)
-    tags = clause.verb.of("tag") and not clause.has("must", "ban", "untag")
-    return Guess("tag", _SURE_LEAD) if tags and clause.mentioning(*PHOTOS) else guess
-
-
-def _forbids(clause: Clause, guess: Guess) -> bool:
-    if not clause.has("not") or guess.intent in LOOKS:
-        return False
-    if guess.intent in EDITS and clause.has("theme", "book") and not clause.has("photos"):
-        return not clause.strangers
-    return bool(clause.mentioning("photos", "pages")) and (
-        clause.has(*VERBS) or guess.intent in EDITS
-    )
-
-
-def _moves(clause: Clause, desk: Desk) -> bool:
-    """ "Squeeze 25 into page 5": a photo that is elsewhere, and a page, bear "place" out."""
-    if [mention.kind for mention in clause.mentions] != ["photos", "pages"]:
-        return False
-    photos, page = clause.mentions
-    if photos.roles or "to" not in page.roles or clause.strangers not in ([], [clause.opening]):
-        return False
-    if clause.words[photos.first] is clause.opening or clause.opening.of("find", "ask", "the"):
-        return False
-    placed = books.load(desk.library, desk.album).book.placed
-    return all(placed.get(number) not in page.numbers for number in photos.numbers)
-
-
-def _other(guess: Guess) -> str:
-    return "remark" if guess.intent in EDITS else guess.intent
+    if clause.has("stead") and [len(m.numbers) for m in clause.mentions] == [1, 1]:
+        return (
+            Guess("swap", _CLEAR_LEAD)
+            if len(clause.mentioning("photos")) == 2 and guess.intent in ("place", "remove", "swap")
+            else guess
+        )
+    tags = clause.verb.of("tag") and not clause.has("must", "ban", "untag", "not")
+    return Guess("tag", _CLEAR_LEAD) if tags and clause.mentioning(*PHOTOS) else guess
 
 
 def _reads_as_search(clause: Clause, guess: Guess) -> bool:
-    if _searches_a_page(clause) and (clause.has("photos", "person") or len(clause.words) <= 5):
+    if (
+        guess.intent not in EDITS
+        and _searches_a_page(clause)
+        and (clause.has("photos", "person") or len(clause.words) <= 5)
+    ):
         return True
     if guess.intent in _OF_ONE:
         return not clause.mentioning(*PHOTOS, *PAGES)
     if clause.firm or (clause.commanded and (clause.mentions or clause.has(*TEXTS))):
         return False
+    if clause.mentioning("photos") and not clause.strangers:
+        return False
+    spoken_of = clause.mentioning("photos") or clause.has("theme", *TEXTS)
+    if spoken_of and guess.intent in ("remark", "hold", "other") and guess.lead >= _CLEAR_LEAD:
+        return False
+    if guess.intent == "check" and guess.lead >= _CLEAR_LEAD:
+        return False
     if clause.opening.of("ask") and narrowing(clause.text, clause.language):
         return True  # "Which of those are upright?"
+    if clause.has("photo", "photos") and clause.strangers and not clause.mentioning("photos"):
+        return guess.intent != "overview" or guess.lead < _CLEAR_LEAD
+    if guess.intent not in (*EDITS, "remark", "other") and guess.lead >= _CLEAR_LEAD / 2:
+        return False
+    if clause.has("with") and clause.opening.of("book"):
+        return True  # "book with the title …"
     of_book = clause.mentioning("book") or (clause.asks and clause.has("pages", "theme"))
     if clause.strangers:
-        return clause.has("photo", "photos") or not of_book
+        return not (of_book or (clause.has("not", "if") and clause.has(*VERBS, "theme")))
     # "Use of light", "name tag": familiar words, but nothing of the book and no clear meaning.
     content = [word for word in clause.words if not word.of(*OPENERS)]
-    unclear = _other(guess) in ("remark", "other")
+    if guess.intent in EDITS and not clause.commanded and not (of_book or clause.has("not")):
+        return True
+    unclear = guess.intent in (*EDITS, "remark", "other")
     return unclear and len(content) > 1 and not (clause.mentions or clause.has("not", "theme"))
 
 
@@ -97,19 +104,7 @@ def _searches_a_page(clause: Clause) -> bool:
     scope = None if clause.commanded or clause.wished else page_scope(clause.text, clause.language)
     return (
         bool(scope)
+        and not clause.mentioning("described")
         and (clause.has("person") or bool(clause.strangers))
-        and not clause.has(*VERBS, *TEXTS, "layout")
+        and not clause.has(*VERBS, *TEXTS, "layout", "ought")
     )
-
-
-def _is_lookup(clause: Clause, desk: Desk) -> bool:
-    """A filter answers it, so no model is loaded to find that out."""
-    if clause.commanded or not clause.has("photos", "photo", "person", "those", "one"):
-        return False
-    if clause.mentioning("photos", "picks", "it", *PAGES, "new_page", "cover", "count"):
-        return False
-    if clause.has(*VERBS, "page", "pages", "theme", "like") and not clause.has("not"):
-        return False
-    text = narrowing(clause.text, clause.language) or clause.text
-    query = desk.searcher.understand(text, desk.album, clause.language)
-    return query.is_filter and (bool(query.filters) or not clause.asks)

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field, replace
 from pliego._album.model import Book
 from pliego._chat.brain.clauses import Clause
 from pliego._chat.brain.intents import Intents
-from pliego._chat.brain.mentions import PAGES, PHOTOS, Kind, Mention
+from pliego._chat.brain.mentions import PAGES, PHOTOS, Mention
 from pliego._chat.tools.desk import LISTED, Desk, Selection
 from pliego._chat.turns import Exchange, Outcome
+
+_OF_PAGES = dict.fromkeys(("lock", "unlock", "layout", "clear"), ("pages",))
+_ONE_OBJECT = ("similar", "locate", "enlarge", "crop", "must", "never", "tag", "write", *_OF_PAGES)
 
 
 class Question(Exception):
@@ -70,9 +73,17 @@ class Referents:
         other_photos = len(self.clause.mentioning(*PHOTOS)) > 1
         return self.focus.on_page or (other_photos and "to" in mention.roles)
 
-    def imply(self, kind: Kind) -> None:
-        """Supply the pronoun that the clause leaves out."""
-        self.left.append(Mention(kind, 0, 0))
+    def drop_echoes(self, intent: str) -> None:
+        """Forget a pronoun for something that is named outright: "la tercera ponla ahí"."""
+        kinds = ("photos", "picks", "described", *(_OF_PAGES.get(intent, ())))
+        named = [m for m in self.left if m.kind in kinds and (intent in _ONE_OBJECT or not m.roles)]
+        words = self.clause.words
+        if named and not any(
+            word.of("and") for word in words[1:] if intent in ("place", "remove", "swap")
+        ):
+            self.left = [
+                m for m in self.left if m.kind not in ("it", "those") or m.roles - {"of", "from"}
+            ]
 
     def has(self, *kinds: str) -> bool:
         return any(mention.kind in kinds for mention in self.left)

@@ -34,10 +34,20 @@ def free_text(message: str, words: list[Word], verb: Word) -> list[Word]:
         return words
     mentions = [m for m in Mentions(words).found if m.kind not in ("edge", "count")]
     first = next((i for i, word in enumerate(words) if not word.of(*OPENERS)), 0)
-    first += words[first] is verb
+    unknown_verb = (
+        verb is NOTHING
+        and not words[first].kinds
+        and any(w.of("the") for w in words[first + 1 : first + 2])
+    )
+    first += words[first] is verb or unknown_verb
     first, found = _past_the_frame(words, mentions, first)
     named = bool(found)
+    if verb in words[first : first + 2] and (words[first] is verb or words[first].of("comma")):
+        first = words.index(verb) + 1  # "Under photo 4, write …"
+        while first < len(words) and words[first].of(*TEXTS, "the"):
+            first += 1
     introduced = []
+    first += named and any(word.text == "," for word in words[first : first + 1])
     while first < len(words) and words[first].of("says") and not _is_capital(message, words[first]):
         introduced.append(words[first])
         first += 1
@@ -53,7 +63,13 @@ def free_text(message: str, words: list[Word], verb: Word) -> list[Word]:
     if any(word.of("quoted") for word in text):
         plain = not text[0].of("quoted") and not message[start].islower()
     elif verb is NOTHING:
-        plain = any(word.of("small") for word in introduced)  # "the title should be …"
+        # "The title should be rome" and "the title is Rome", but not "the title is dull".
+        ordered = any(word.of("ought", "rename") for word in introduced)
+        ordered = ordered or (
+            any(w.of("ought") for w in words[:first]) and _is_capital(message, text[0])
+        )
+        plain = ordered or (bool(introduced) and _is_capital(message, text[0]))
+        plain = plain or (naming and _is_capital(message, text[0]))
     else:
         unknown = not all(word.kinds - {"familiar"} for word in text)
         sayable = bool(introduced) or (verb.of("write") and named)
@@ -76,8 +92,10 @@ def _past_the_frame(
         elif words[ahead].of(*TEXTS) and "noun" not in found:
             found.add("noun")
             index = ahead = ahead + 1
-        elif words[ahead].of(*_LINKS) or (
-            words[ahead].of("small") and ahead == index and not found
+        elif (
+            words[ahead].of(*_LINKS)
+            or (words[ahead].of("ought") and found == {"target"})
+            or (words[ahead].of("small") and ahead == index and not found)
         ):
             ahead += 1
         else:
@@ -126,8 +144,14 @@ def _text(start: int, end: int) -> Word:
 def described(words: list[Word], verb: Word) -> list[Word]:
     """Mark "the waterfall photos" in "put the waterfall photos on a new page"."""
     if verb is NOTHING:
-        asked = words[0].of("wish") or any(word.of("new_page") for word in words)
-        if not asked or any(word.of("find", "ask", "for") for word in words):
+        opening = next((word for word in words if not word.of(*OPENERS)), NOTHING)
+        own_page = any(mention.kind in ("new_page", "cover") for mention in Mentions(words).found)
+        asked = (
+            any(w.of("wish", "ought") for w in words) or own_page or opening.kinds <= {"familiar"}
+        )
+        if not (asked or any(word.of("away") for word in words)) or any(
+            word.of("find") or (word is opening and word.of("ask")) for word in words
+        ):
             return words
     elif not verb.of("put", "add", "remove", "change", "enlarge", "ban", "write", "swap"):
         return words
@@ -139,8 +163,7 @@ def described(words: list[Word], verb: Word) -> list[Word]:
         first = before + 1
         while first < stop and words[first].of(*OPENERS, *_PREPOSITIONS, "small", "away"):
             first += 1
-        if verb is NOTHING and stop - first > 2 and not words[first].kinds:
-            first += words[first + 1].of("the", "all")  # a verb that the word lists lack
+        first += _lead_in(words[first:stop])
         while first < stop and _is_trailing(words[stop - 1]):
             stop -= 1
         span = words[first:stop]
@@ -153,11 +176,19 @@ def described(words: list[Word], verb: Word) -> list[Word]:
     return words
 
 
+def _lead_in(span: Sequence[Word]) -> int:
+    """How many words stand before the description: "(dedicated to) the dog photos"."""
+    noun = next((index for index, word in enumerate(span) if word.of("photo", "photos")), 0)
+    if not noun or span[0].of(*_ONLY_PHOTOS, "best", "person"):
+        return 0
+    return next((index for index in range(noun) if span[index].of("the", "all")), 0)
+
+
 def _is_trailing(word: Word) -> bool:
     if word.of("photo", "photos") or (word.of("it", "those") and not word.of("the")):
         return False
     return word.of(
-        *OPENERS, *_PREPOSITIONS, "the", "a", "small", "away", "bigger", "full", "spread"
+        *OPENERS, *_PREPOSITIONS, "the", "a", "small", "ought", "away", "bigger", "full", "spread"
     )
 
 
@@ -169,14 +200,18 @@ def _describes(
     if any(word.of(*TEXTS, "theme", "layout", "size", "page", "pages", "pdf") for word in span):
         return False
     if all(word.of(*_ONLY_PHOTOS) for word in span):
-        return noun and not pointers
+        return noun and not pointers and not (len(span) == 1 and span[0].of("cardinal"))
     if any(word.of("described", *VERBS) for word in span[:1]) or span[0].of("not"):
         return False
     # "las de la playa", "die mit Omri", "celles avec Omri"
     elided = span[0].of("those") and len(span) > 1 and span[1].of("of", "with", "relative")
     narrowed = elided or any(mention.kind == "those" for mention in pointers)
     if verb is NOTHING:  # "(I'd like) the dog photos on a new page"
-        return noun and span[0].of("the", "all") and any(place.firm for place in places)
+        aimed = any(
+            p.firm or p.kind == "new_page" or (p.roles == {"to"} and p.kind == "cover")
+            for p in places
+        )
+        return noun and span[0].of("the", "all") and aimed
     if verb.of("change", "write", "swap") and not verb.of("put"):
         noun = any(word.of("photo", "photos") for word in span)
         return noun and bool(places or span[0].of("the")) and not pointers

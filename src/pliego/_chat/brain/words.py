@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import takewhile
 
+from pliego._chat.brain.spelling import meant
 from pliego._language import LANGUAGES, fold, words
 
 VERBS = frozenset(
@@ -19,14 +20,22 @@ _QUOTED = (
     r'"[^"]*"|“[^”]*”|„[^“”"]*[“”"]|«[^»]*»|»[^«]*«'
     r"|(?<!\w)['‘‚](?!s\b)(?:[^'’‘]|(?<=\w)['’](?=\w))*['’‘](?!\w)"
 )
-_WORD = r"\d+(?:\.\d+)?|[^\W\d_]+(?:['’][st]\b)?|[#,;:.!?&]|(?<=\d) ?[-–] ?(?=\d)"
-_TOKEN = re.compile(f"(?P<quoted>{_QUOTED})|{_WORD}", re.IGNORECASE)
-_SIGNS = {"&": "and", "-": "through", "–": "through", ":": "colon"} | dict.fromkeys(
-    ",;.!?", "comma"
+_WORD = r"\d+(?:\.\d+)?|[^\W\d_]+(?:['’][st]\b)?|[#,;:=.!?&+…]|(?<=\d) ?[-–] ?(?=\d)"
+_ARROW = r"[-=]+>|→"
+_DASH = r"(?<= )[-–]+(?= )|—"
+_TOKEN = re.compile(
+    f"(?P<quoted>{_QUOTED})|{_WORD}|(?P<arrow>{_ARROW})|(?P<dash>{_DASH})", re.IGNORECASE
 )
-# The words of these intents' examples, and words in [brackets], are not about making a book.
-_OF_ANYTHING = {"search", "remark", "other"}
-_OWN_WORDS = re.compile(r"\[.*?\]")
+_SIGNS = {
+    "&": "and",
+    "+": "and",
+    "=": "colon",
+    "-": "through",
+    "–": "through",
+    ":": "colon",
+} | dict.fromkeys(",;.!?", "comma")
+_HINGES = (*VERBS, *TEXTS, "photo", "page", "pages", "book", "cover", "theme", "layout", "bigger")
+_RESPELLED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": None})
 _LONGEST_PHRASE = 6
 _COMPOUNDED = ("photo", "photos", "theme")
 
@@ -53,6 +62,8 @@ NOTHING = Word("", 0, 0, frozenset({"nothing"}))
 @dataclass(frozen=True, slots=True)
 class Vocabulary:
     phrases: dict[str, frozenset[str]]
+    hinges: tuple[str, ...]
+    """The words in which a typing error is worth mending."""
     values: dict[str, int]
     endings: dict[str, str]
     ordinal_endings: frozenset[str]
@@ -90,13 +101,20 @@ def vocabulary(language: str) -> Vocabulary:
             for phrase in phrases(listed):
                 kinds[phrase].add(kind)
                 values[phrase] = value
-    for intent in table["examples"].keys() - _OF_ANYTHING:
-        for piece in _pieces(_OWN_WORDS.sub(" ", table["examples"][intent])):
-            if piece.isalpha() and piece not in kinds:
-                kinds[piece] = {"familiar"}
+    # People leave out apostrophes, and write "loeschen".
+    for listed in (*table["words"].values(), *table["moods"].values()):
+        for phrase, typed in zip(
+            phrases(listed), phrases(listed.translate(_RESPELLED)), strict=True
+        ):
+            kinds.setdefault(typed, kinds[phrase])
     endings = table.get("endings", {})
     return Vocabulary(
-        phrases={phrase: frozenset(found) for phrase, found in kinds.items()},
+        phrases={
+            phrase: frozenset(found - {"familiar"} or found) for phrase, found in kinds.items()
+        },
+        hinges=tuple(
+            p for p, found in kinds.items() if " " not in p and found & {*_HINGES, "mood_name"}
+        ),
         values=values,
         endings={ending: kind for kind in endings for ending in phrases(endings[kind])},
         ordinal_endings=frozenset(phrases(table["numbers"]["ordinal_endings"])),
@@ -105,10 +123,12 @@ def vocabulary(language: str) -> Vocabulary:
     )
 
 
-def split(message: str, language: str, *, plain: bool = False) -> list[Word]:
+def split(message: str, language: str, *, plain: bool = False, mend: bool = False) -> list[Word]:
     """The message's words. The longest known phrase is one word, unless they are to be `plain`."""
     known = vocabulary(language)
     raw = [_word(match) for match in _TOKEN.finditer(message)]
+    if mend:
+        raw = _mended(raw, split(message, language), message, language)
     found: list[Word] = []
     index = 0
     while index < len(raw):
@@ -117,10 +137,13 @@ def split(message: str, language: str, *, plain: bool = False) -> list[Word]:
             text = " ".join(part.text for part in raw[index : index + size])
             if text in known.phrases:
                 end, length = raw[index + size - 1].end, size
-                word = Word(text, word.start, end, known.phrases[text], known.values.get(text, 0))
+                kinds = known.phrases[text] | (word.kinds & {"mended"})
+                word = Word(text, word.start, end, kinds, known.values.get(text, 0))
                 break
         index += length
         before = found[-1] if found else NOTHING
+        if word.of("it", "those") and before.of(*VERBS) and message[word.start - 1] == "-":
+            word = replace(word, kinds=word.kinds - {"the"} | {"joined"})  # "mets-la page 3"
         if word.of("digits") and before.of("number"):
             found[-1] = replace(before, kinds=before.kinds - {"not"})  # "n° 20" is not "n'"
         if before.of("digits") and before.end == word.start and word.text in known.ordinal_endings:
@@ -143,13 +166,19 @@ def language_of(message: str, spoken: str, detected: str) -> str:
     # One word that happens to exist in another language does not outweigh the search's guess,
     # unless numbers or a caption suggest that this is no search.
     head_start = 0.5 if re.search(r"\d|:", message) else 1.5
+    numbered = any(word.of("digits") and word.value < 1000 for word in split(message, hint))
 
     def known_words(language: str) -> float:
         # What follows a colon is a caption, which may be in any language.
-        found = takewhile(lambda word: not word.of("colon"), split(message, language))
+        found = takewhile(
+            lambda word: not word.of("colon"), split(message, language, mend=numbered)
+        )
         known = (word for word in found if word.kinds and not word.of("quoted"))
         weights = (
-            len(w.text.split()) + w.of(*VERBS, *TEXTS, "page", "book", "photo") for w in known
+            0.75
+            if w.of("mended")
+            else len(w.text.split()) + w.of(*VERBS, *TEXTS, "page", "book", "photo")
+            for w in known
         )
         return sum(weights) + (head_start if language == hint else 0)
 
@@ -164,9 +193,32 @@ def _word(match: re.Match[str]) -> Word:
     text, span = fold(match.group()).strip(), match.span()
     if match["quoted"]:
         return Word('""', *span, frozenset({"quoted"}))
+    if match["arrow"]:
+        return Word(">", *span, frozenset({"to"}))
+    if match["dash"] or match.group() == "…":
+        return Word(";", *span, frozenset({"comma"}))
     if match.group().isdecimal():
         return Word(text, *span, frozenset({"digits"}), int(match.group()))
     return Word(text, *span, frozenset({_SIGNS[text]} if text in _SIGNS else ()))
+
+
+def _mended(raw: list[Word], found: list[Word], message: str, language: str) -> list[Word]:
+    """With typing errors put right, if the rest of the message speaks of the book."""
+    strangers = [word for word in found if not word.kinds]
+    anchored = any(word.of("digits", "quoted", "mood_name", *_HINGES) for word in found)
+    if len(strangers) > (2 if anchored else 1):
+        return raw
+    known, mended = vocabulary(language), {}
+    for word in strangers:
+        # A capital inside a sentence makes it a name, unless a number follows: "Fotto 5".
+        named = word.start and message[word.start].isupper()
+        if named and not message[word.end :].lstrip()[:1].isdigit():
+            continue
+        near = meant(word.text, known.hinges, language)
+        near = [text for text in near if anchored or known.phrases[text] & {"undo", "export"}]
+        if near and frozenset.intersection(*(known.phrases[text] for text in near)):
+            mended[word] = replace(word, text=near[0], kinds=frozenset({"mended"}))
+    return [mended.get(word, word) for word in raw]
 
 
 def _is_abbreviation(word: Word) -> bool:
