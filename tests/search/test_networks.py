@@ -50,13 +50,15 @@ def test_vectors_are_those_of_transformers(analysed, own_cache):
     tokenizer = transformers.PreTrainedTokenizerFast(
         tokenizer_file=str(folder / "tokenizer.json"), pad_token="<pad>"
     )
-    ids = tokenizer("un gato", padding="max_length", max_length=64, return_tensors="pt").input_ids
+    texts = ["un gato", "l'été à  größe 12", "海辺の犬 🐕", "a very " * 60 + "long one"]
+    padded = {"padding": "max_length", "truncation": True, "max_length": 64}
+    ids = tokenizer(texts, **padded, return_tensors="pt").input_ids
     phrase = reference.text_model(input_ids=ids).pooler_output
     shipped, exact = analysed.analyst.models.embedder(silent), Embedder(folder, exact=True)
     assert cosines(exact.picture(CAT), picture) > 0.99999
-    assert cosines(exact.phrases(["Un gato"]), phrase) > 0.99999
+    assert cosines(exact.phrases(texts), phrase).min() > 0.99999
     assert cosines(shipped.picture(CAT), picture) > 0.99
-    assert cosines(shipped.phrases(["Un gato"]), phrase) > 0.999
+    assert cosines(shipped.phrases(["Un gato"]), phrase[0]) > 0.999
 
 
 @torch.inference_mode()
@@ -156,6 +158,9 @@ def test_unfit_models_are_named(tiny, own_cache):
     (folder / "config.json").write_text(json.dumps(config))
     with pytest.raises(ModelError, match=r"Could not load the model.*layers\.3"):
         Embedder(folder).picture(CAT)
+    os.truncate(folder / "model.safetensors", 50_000)
+    with pytest.raises(ModelError, match="damaged or incomplete"):
+        Embedder(folder)
 
 
 def test_telemetry_is_off_before_the_runtime_is_imported():

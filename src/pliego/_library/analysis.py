@@ -149,7 +149,8 @@ class Analyst:
     def _requeue(self, queue: Queue) -> None:
         """Give failed photos another try, and redo those whose tokens have left the cache."""
         queue.retry_failures()
-        queue.want([id_ for id_, key in queue.described_hashes() if key not in self.tokens])
+        kept = self.tokens.keys()
+        queue.want([id_ for id_, key in queue.described_hashes() if key not in kept])
 
     def _drain(
         self, queue: Queue, tasks: Sequence[Task], workers: Workers, progress: Progress

@@ -1,6 +1,7 @@
 """Arrays that a model made, kept as files in the library's cache. All can be made again."""
 
 import hashlib
+import os
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,10 @@ class ArrayCache:
 
     def __contains__(self, key: str) -> bool:
         return self._path(key).exists()
+
+    def keys(self) -> set[str]:
+        names = (name for _, _, names in os.walk(self._folder) for name in names)
+        return {name.removesuffix(".npy") for name in names}
 
     def get(self, key: str) -> NDArray[Any] | None:
         try:

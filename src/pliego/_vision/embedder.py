@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
-from tokenizers import Tokenizer
+from sentencepiece import SentencePieceProcessor
 
 from pliego._progress import Progress
 from pliego._vision.cores import spread
@@ -33,27 +34,31 @@ class Embedder:
 
     def load_phrases(self, progress: Progress) -> None:
         self._phrase.load(progress)
-        self._tokenizer.encode("")
+        self._ids("")
 
     def picture(self, picture: Image.Image) -> Floats:
         square = pixels(picture, self._picture.shape("pixels")[0], Image.Resampling.BILINEAR)
         return _unit(*self._picture({"pixels": square}))
 
     def phrases(self, phrases: Sequence[str]) -> Floats:
-        def vector(ids: list[int]) -> Floats:
-            return _unit(*self._phrase({"embedded": self._weights.rows(_WORDS, ids)}))
+        def vector(phrase: str) -> Floats:
+            embedded = self._weights.rows(_WORDS, self._ids(phrase))
+            return _unit(*self._phrase({"embedded": embedded}))
 
-        return np.stack(spread(vector, [self._tokenizer.encode(p.lower()).ids for p in phrases]))
+        return np.stack(spread(vector, phrases))
+
+    def _ids(self, phrase: str) -> list[int]:
+        """SigLIP reads its last position, and was trained on text padded to a fixed length."""
+        tokenizer, length = self._tokenizer, self._phrase.shape("embedded")[0]
+        ids = [*tokenizer.encode(phrase.lower())[: length - 1], tokenizer.eos_id()]
+        return ids + [tokenizer.pad_id()] * (length - len(ids))
 
     @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        # SigLIP reads its last position, and was trained on text padded to a fixed length.
-        length = self._phrase.shape("embedded")[0]
+    def _tokenizer(self) -> Any:
+        """The same vocabulary as JSON takes ten times as long to load."""
         with loading(self._folder):
-            tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-            tokenizer.enable_truncation(length)
-            tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("<pad>"))
-        return tokenizer
+            model = (self._folder / "tokenizer.model").read_bytes()
+            return SentencePieceProcessor(model_proto=model)
 
 
 def pixels(picture: Image.Image, side: int, resample: Image.Resampling) -> Floats:

@@ -8,21 +8,20 @@ from typing import Any
 from pliego._errors import ModelError
 from pliego._progress import Progress, Step, silent
 
-_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
-
-def download(repo: str, progress: Progress = silent) -> Path:
+def download(repo: str, progress: Progress = silent, tokenizer: str = "tokenizer.json") -> Path:
     """The folder that holds a model. A model that is already here needs no network."""
     if (folder := Path(repo).expanduser()).is_dir():
         return folder
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import try_to_load_from_cache
 
+    files = "config.json", tokenizer, "model.safetensors"
     try:
-        cached = [try_to_load_from_cache(repo, name) for name in _FILES]
+        cached = [try_to_load_from_cache(repo, name) for name in files]
         paths = [
             path if isinstance(path, str) else _fetch(repo, name, progress)
-            for name, path in zip(_FILES, cached, strict=True)
+            for name, path in zip(files, cached, strict=True)
         ]
     except Exception as error:  # the hub's client raises its own, httpx's and the system's errors
         cause = str(error).strip().partition("\n")[0] or type(error).__name__

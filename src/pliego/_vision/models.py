@@ -23,7 +23,7 @@ class Models:
 
     def embedder(self, progress: Progress) -> "Embedder":
         if self._embedder is None:
-            folder = download(self.embedding_name, progress)
+            folder = download(self.embedding_name, progress, "tokenizer.model")
             with self._loading:
                 from pliego._vision.embedder import Embedder
 

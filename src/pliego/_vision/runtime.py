@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from pliego._disk import whole_file
 from pliego._errors import ModelError
 from pliego._progress import Progress, Step, silent
+from pliego._vision.memory import give_back
 from pliego._vision.weights import Floats, Weights
 
 # Its builds report to their maker unless this is set before the import.
@@ -54,9 +55,10 @@ class Network:
         return next(list(each.shape) for each in self.load().get_inputs() if each.name == name)
 
     def load(self, progress: Progress = silent) -> Any:
-        with self._lock, loading(self._weights.file.parent):
+        with self._lock:
             if self._session is None:
-                self._session = self._on_gpu(progress) or self._open(_CPU, progress)
+                with loading(self._weights.file.parent):
+                    self._session = self._on_gpu(progress) or self._open(_CPU, progress)
             return self._session
 
     def _on_gpu(self, progress: Progress) -> Any:
@@ -76,16 +78,22 @@ class Network:
             return _session(str(path), provider)
         with _BUILDING:
             progress(Step("compile", 0, 1))
-            module, _, function = f"{__package__}.{self._builder}".rpartition(".")
-            graph = import_module(f"{__package__}.graph").Graph(self._weights, eight_bit)
-            built = getattr(import_module(module), function)(graph)
+            graph: Any = self._build(eight_bit)
             with suppress(OSError):  # without a cache, each start takes some seconds longer
                 for outdated in path.parent.glob(f"{path.stem.rpartition('-')[0]}-*"):
                     outdated.unlink()
                 with whole_file(path, durable=True) as stream:
-                    stream.write(built)
+                    stream.write(graph)
+                graph = str(path)  # a session would keep the bytes
             progress(Step("compile", 1, 1))
-            return _session(built, provider)
+            return _session(graph, provider)
+
+    def _build(self, eight_bit: bool) -> bytes:
+        from pliego._vision.graph import Graph
+
+        module, function = self._builder.split(".")
+        build = getattr(import_module(f"{__package__}.{module}"), function)
+        return bytes(build(Graph(self._weights, eight_bit)))
 
     def _path(self, eight_bit: bool) -> Path:
         """Other weights, or other code for the graph, make another name."""
@@ -102,6 +110,7 @@ class Network:
 
 @contextmanager
 def loading(folder: Path) -> Iterator[None]:
+    """Around whatever reads a model's files."""
     try:
         yield
     except ModelError:
@@ -109,6 +118,8 @@ def loading(folder: Path) -> Iterator[None]:
     except Exception as error:  # a damaged file surfaces as an error of whichever parser reads it
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ModelError(f"Could not load the model in {folder}: {cause}") from error
+    finally:
+        give_back()
 
 
 def _session(graph: str | bytes, provider: str) -> Any:
