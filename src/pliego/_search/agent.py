@@ -1,5 +1,6 @@
 """The search agent: search, verify, refine, finish."""
 
+import operator
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -20,9 +21,12 @@ from pliego._search.looks import Looks
 from pliego._search.meaning import Meanings
 from pliego._search.query import Query
 from pliego._search.wording import word
+from pliego._vision.cores import cores, spread
 
-_MAX_ROUNDS = 5
-_FIRST_LOOKS = 12
+_LOOKS_A_ROUND = 12
+_LOOK_WORK = 130  # a core's share of a dig, in questions: about three seconds
+_PHOTO_WORK = 3.5  # reading a photo costs as much as so many questions
+_WORTH_A_LOOK = 0.002  # of F1
 # The net is the least chance, on the cheap signals, that earns a second look.
 _FIRST_NET, _WIDEST, _NARROWEST = 0.06, 0.015, 0.25
 _WANTED = 200
@@ -54,9 +58,10 @@ class Agent:
     def prepare(self, errand: Errand) -> None:
         """Download and load the models that the errand needs. No deadline covers that."""
         if errand.like is None and self.searchable(errand.scope):
-            self.meanings.load()
+            loads = [self.meanings.load]
             if (errand.query.subject or errand.query.exclusions) and self.looks.any_possible():
-                self.looks.load()
+                loads.append(self.looks.load)
+            spread(operator.call, loads)
 
     def searchable(self, photo_ids: Sequence[int]) -> int:
         return len(self._analyst.vectors.embedded(photo_ids))
@@ -88,13 +93,13 @@ class Agent:
         return replace(findings, rounds=max(findings.rounds, 1))
 
     def verify(self, dig: Dig, errand: Errand, deadline: float) -> Findings:
-        net, rounds = _FIRST_NET, 0
-        while rounds < _MAX_ROUNDS and time.monotonic() < deadline and not errand.stop.is_set():
-            rows = dig.search(net, _FIRST_LOOKS * 2**rounds)
-            if not len(rows):
+        net, rounds, allowed = _FIRST_NET, 0, _most_looks(len(dig.evidence.questions))
+        while allowed > 0 and time.monotonic() < deadline and not errand.stop.is_set():
+            rows = dig.search(net, min(_LOOKS_A_ROUND, allowed))
+            if not len(rows) or (rounds and dig.gain(rows) < _WORTH_A_LOOK * len(rows)):
                 break
             dig.verify(rows, deadline)
-            rounds += 1
+            rounds, allowed = rounds + 1, allowed - len(rows)
             # A match among the least likely suggests more beyond them; no match suggests none.
             if not dig.matching(rows).any():
                 net = min(2 * net, _NARROWEST)
@@ -134,3 +139,8 @@ class Agent:
         matches: dict[int, Basis] = {id_: findings.matches[id_] for id_ in ids[: query.count]}
         similar = {id_: similar[id_] for id_ in matches if similar[id_]}
         return replace(findings, matches=matches, similar=similar, chosen_from=chosen_from)
+
+
+def _most_looks(questions: int) -> int:
+    """By work and not by the clock, so that a busy machine gives the same answer."""
+    return int(_LOOK_WORK * max(cores(), 2) / (_PHOTO_WORK + questions))

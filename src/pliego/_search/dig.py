@@ -58,6 +58,12 @@ class Dig:
             unreadable = np.isnan(answers).any(axis=1)
             self._looked[some[~unreadable]], self._blind[some[unreadable]] = True, True
 
+    def gain(self, rows: Rows) -> float:
+        """About how much F1 would rise if looks settled these photos. Little, in a long result."""
+        chances = self._chances()
+        errors = np.minimum(chances[rows], 1 - chances[rows]).sum()
+        return float(errors / (2 * max(np.count_nonzero(chances >= judge.MATCH), 1)))
+
     def matching(self, rows: Rows) -> NDArray[np.bool_]:
         return self._chances()[rows] >= judge.MATCH
 
