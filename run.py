@@ -40,7 +40,24 @@ def install(target: str) -> None:
     if not list(PYTHON.parent.glob("pip*")):
         venv.create(VENV, with_pip=True)
     step([str(PYTHON), "-m", "pip", "install", "-c", "constraints.txt", "-e", target])
+    if has_nvidia_card():
+        install_cuda_runtime()
     stamp.write_text(digest)
+
+
+def has_nvidia_card() -> bool:
+    tool = shutil.which("nvidia-smi")
+    return bool(tool and b"GPU 0" in subprocess.run([tool, "-L"], capture_output=True).stdout)
+
+
+def install_cuda_runtime() -> None:
+    """ONNX Runtime's build for CUDA takes the place of the plain one, whose files it shares."""
+    print("Found an NVIDIA card. Installing CUDA's libraries: about 2 GB.", file=sys.stderr)
+    pip = [str(PYTHON), "-m", "pip"]
+    step([*pip, "uninstall", "--yes", "onnxruntime", "onnxruntime-gpu"])
+    if subprocess.call([*pip, "install", "onnxruntime-gpu[cuda,cudnn]"], stdout=sys.stderr):
+        print("That failed, so the models will run on the processor.", file=sys.stderr)
+        step([*pip, "install", "-c", "constraints.txt", "onnxruntime"])
 
 
 def install_browser_tools() -> None:
