@@ -62,7 +62,7 @@ class Dig:
         """About how much F1 would rise if looks settled these photos. Little, in a long result."""
         chances = self._chances()
         errors = np.minimum(chances[rows], 1 - chances[rows]).sum()
-        return float(errors / (2 * max(np.count_nonzero(chances >= judge.MATCH), 1)))
+        return float(errors / (2 * max(int((chances >= judge.MATCH).sum()), 1)))
 
     def matching(self, rows: Rows) -> NDArray[np.bool_]:
         return self._chances()[rows] >= judge.MATCH
