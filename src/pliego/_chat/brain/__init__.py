@@ -1,7 +1,8 @@
 """The built-in brain: a pydantic-ai model that picks tool calls without a language model.
 
-`words` and `clauses` read a message, `intents` says what each clause asks for, `gate` decides
-whether to believe that, and `planning` turns it into calls with `commands`.
+`words`, `cutting` and `clauses` read a message, `intents` says what each clause asks for, and
+`gate` decides whether to believe that. `requests` tells requests from the remarks around them, and
+`planning` turns them into calls with `commands`.
 """
 
 from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart

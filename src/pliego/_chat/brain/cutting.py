@@ -1,6 +1,7 @@
 """Where one clause of a message ends and the next begins, and which word is a clause's verb."""
 
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from pliego._chat.brain.mentions import PAGES, Mentions
 from pliego._chat.brain.words import NOTHING, OPENERS, TEXTS, VERBS, Word, vocabulary
@@ -22,31 +23,11 @@ def pieces(words: list[Word], language: str) -> list[list[Word]]:
     listed = _mentioned(words, skip=1)
     for index in range(1, len(words)):
         head, tail = words[:index], words[index:]
-        link, writes = tail[0], any(word.of(*TEXTS, "write") for word in head)
+        link, writes = tail[0], any(word.of(*TEXTS, "write", "reads") for word in head)
         if link.of("colon") and writes:
             break
-        if not link.of("comma", "colon", "then", "and", "because") or index in listed:
-            continue
-        if (
-            link.of("after_comma")
-            or (link.of("because") and len(tail) == 1)
-            or any(all(w.of(*OPENERS) for w in s) for s in (head, tail))
-        ):
-            continue
-        if (
-            any(w.of("stead") for w in tail)
-            and [m.kind for m in Mentions(words).found] == ["photos"] * 2
-            and Mentions(head).found
-            and Mentions(tail).found
-        ):
-            continue  # "Take 7 out and put 25 in its place"
         dictating = writes and not _is_closed(head)
-        if (
-            dictating
-            and link.of("and")
-            and not Mentions(tail).found
-            and not any(w.of("theme") for w in tail)
-        ):
+        if index in listed or not _may_part(head, tail, dictating):
             continue
         if _starts_a_request(head, tail, verb_last) or _stands_apart(head, tail, dictating):
             # A question mark belongs to the clause that it ends.
@@ -76,6 +57,26 @@ def verb_of(words: Sequence[Word], verb_last: bool) -> Word:
     )
     firm = any(mention.firm for mention in Mentions(words).found)
     return content[-1] if requested or firm or all(w.kinds for w in words) else NOTHING
+
+
+def _may_part(head: list[Word], tail: list[Word], dictating: bool) -> bool:
+    link = tail[0]
+    if not link.of("comma", "colon", "then", "and", "because") or link.of("after_comma"):
+        return False
+    if any(all(word.of(*OPENERS) for word in side) for side in (head, tail)):
+        return False
+    if link.of("because") and all(word.of("small", "comma") for word in tail[1:]):
+        return False
+    before, after = ([mention.kind for mention in Mentions(side).found] for side in (head, tail))
+    if before == after == ["photos"] and any(word.of("stead") for word in tail):
+        return False  # "Take 7 out and put 25 in its place"
+    if dictating and link.of("and") and not (after or any(word.of("theme") for word in tail)):
+        return False
+    # In "es wäre schade, Seite 2 zu löschen", the second half hangs on the first.
+    sentence = [*takewhile(lambda word: not word.of("comma"), tail[1:])]
+    hangs = any(word.of("infinitive") and verb.of(*VERBS) for word, verb in pairwise(sentence))
+    hangs = hangs or any(word.of("infinitive") and word.of(*VERBS) for word in sentence)
+    return not (link.text == "," and hangs and not sentence[0].of(*VERBS))
 
 
 def _verb_after_its_object(words: Sequence[Word]) -> Word:

@@ -1,7 +1,7 @@
 """What a clause must look like before its intent is believed.
 
-The sentence model finds "people moving furniture" close to "move the photo". So an edit also needs
-the form of a request, and something of the book in it. Everything else is a search.
+The sentence model finds "people moving furniture" close to "move the photo". So an edit needs
+something of the book in it, and the less it has the form of an order, the surer the guess must be.
 """
 
 import math
@@ -79,12 +79,15 @@ def ruled_out(clause: Clause) -> set[str]:
         "themes": ("theme",),
     }
     out |= {intent for intent, kinds in needs.items() if not has(*kinds)}
-    if has("away") and not clause.verb.of("put", "add"):
+    taken = clause.verb.of("remove") and [m.roles >= {"from"} for m in pages] == [True]
+    if (has("away") and not clause.verb.of("put", "add")) or (taken and len(clause.mentions) == 2):
         out.add("place")
     if not has("remove", "away", "not", "clear", "untag", "ought") or (
         clause.strangers and not has("remove", "away", "not", "untag")
     ):
         out |= {"erase", "untag"}
+    if clause.verb.of("keep") and photos and not (pages or has("away", "stead")):
+        out |= {"remove", "swap", "place"}
     if has("quoted"):
         out |= {"erase", "place"}
     if has(*TEXTS) and not clause.verb.of(*TEXTS):
@@ -96,14 +99,17 @@ def lead_needed(clause: Clause, intent: str) -> float:
     """How far an edit must score ahead of the next intent: further, the less the words show it."""
     if intent == "rebuild" and not _is_about_the_whole(clause):
         return _NEVER if clause.has("to") else _SURE
-    if clause.opening.of("person") and intent != "tag":
-        return _NEVER  # what somebody else wants
+    if clause.has("past") or (clause.opening.of("person") and intent != "tag"):
+        return _NEVER  # what is done already, or what somebody else wants
+    if intent == "rebuild" and not (clause.commanded or clause.has("wish", "ought", "polite")):
+        return _SURE
     if intent == "untag" and not clause.has("untag", "tag") and clause.verb is not clause.opening:
         return _SURE
     if not _has_the_form(clause, intent):
         return _SURE if _is_grounded(clause, intent) else _NEVER
     if not bears_out(clause, intent):
-        return 0.25 if intent == "swap" else 0.2
+        compares = intent == "swap" and not clause.commanded and clause.has("compare")
+        return _NEVER if compares else 0.25 if intent == "swap" else 0.2
     if clause.has("copula") and not (clause.commanded or clause.wished):
         return 0.25
     return 0.05 if clause.commanded else 0.15
@@ -140,6 +146,8 @@ def is_doubtful(clause: Clause, intent: str, lead: float, confirmed: bool) -> bo
         opens = word.of("then") and (detail or all(w.of(*OPENERS) for w in clause.words[:index]))
         if (word.of("doubt") and not opens) or (word.of("or") and before.of("digits", "mood_name")):
             return True
+    if clause.verb.of("keep") and clause.has("remove", "swap"):
+        return True  # "Houd 2 maar verwijder 3"
     if clause.has("without") and intent not in ("remove", "erase"):
         return True
     if clause.asks and not confirmed and intent != "export":
@@ -183,7 +191,9 @@ def _is_grounded(clause: Clause, intent: str) -> bool:
         return True
     asked = clause.wished or clause.commanded or clause.has("polite")
     if intent in ("undo", "redo"):
-        return not clause.has("photo", "photos") and (len(clause.strangers) <= 1 or asked)
+        return not clause.has("photo", "photos") and (
+            len(clause.strangers) <= (len(clause.words) > 2) or asked
+        )
     if intent == "export":
         return not clause.has("photo", "photos") and (asked or clause.has("pdf", "book", "find"))
     if intent == "theme":

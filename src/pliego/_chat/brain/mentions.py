@@ -221,6 +221,13 @@ class Mentions:
             )
             if not last.of(kind) or last.of("a") or goes_on or counts_pages:
                 return tuple(numbers), index
+            # In "remove 3, 2 is better", the 2 starts another clause.
+            if (
+                link.text == ","
+                and self._at(stop + 1).of("copula", "ought")
+                and any(w.of(*VERBS) for w in self._words[:index])
+            ):
+                return tuple(numbers), index
             if ranged and not 0 < last.value - numbers[-1] <= _LONGEST_RANGE:
                 return tuple(numbers), index
             numbers += range(numbers[-1] + 1, last.value + 1) if ranged else [last.value]

@@ -53,10 +53,14 @@ def _bare_numbers_as_pages(refs: Referents) -> None:
     clause = refs.clause
     of_pages = any(word.of("page") for word in split(clause.message, clause.language))
     for index, mention in enumerate(refs.left):
-        if mention.kind == "photos" and not mention.firm and index:
-            gap = refs.has("new_page") and mention.roles & {"between", "after", "before"}
-            target = of_pages and "to" in mention.roles and not refs.has(*PAGES, "new_page")
-            if gap or target:
+        named = any(
+            word.of("photo", "photos") for word in clause.words[mention.first : mention.stop]
+        )
+        if mention.kind in ("photos", "picks") and not named:
+            ordered = mention.roles & {"between", "after", "before"}
+            gap = ordered and (refs.has("new_page") or refs.left[0].kind == "pages")
+            target = index and of_pages and "to" in mention.roles
+            if gap or (target and not refs.has(*PAGES, "new_page")):
                 refs.left[index] = replace(mention, kind="pages")
 
 

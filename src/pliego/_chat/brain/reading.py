@@ -71,7 +71,7 @@ def _reads_as_search(clause: Clause, guess: Guess) -> bool:
         return True
     if guess.intent in _OF_ONE:
         return not clause.mentioning(*PHOTOS, *PAGES)
-    if clause.firm or (clause.commanded and (clause.mentions or clause.has(*TEXTS))):
+    if clause.firm or (clause.commanded and (clause.mentions or clause.has(*TEXTS, "page"))):
         return False
     if clause.mentioning("photos") and not clause.strangers:
         return False

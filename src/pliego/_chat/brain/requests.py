@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from pliego._chat.brain import context, gate
 from pliego._chat.brain.clauses import Clause, read, read_whole
@@ -19,6 +20,7 @@ _PROTECTIVE = ("lock", "must", "export")
 _FREE_WORDED = ("theme", "tag", "untag", "undo", "redo", "export", "crop", "must")
 _ALIKE = ({"undo", "redo"}, {"remove", "clear", "erase", "never"}, {"place", "swap"})
 _HELD_LEAD = 0.15
+_PLAIN_REMARK = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +50,12 @@ def requests(message: str, desk: Desk, intents: Intents) -> list[Request]:
     orders = _without_repeats([request for request in found if request.intent in EDITS])
     if not orders:
         return _question(found)
-    introduced = found[0] not in orders and not context.names_something(found[0].clause)
+    first = found[0]
+    introduced = first not in orders and not context.names_something(first.clause)
+    introduced = introduced and not (first.intent == "remark" and first.lead >= _PLAIN_REMARK)
     if introduced and not any(gate.opens_with_its_verb(order.clause) for order in orders):
         guess = intents.guess(whole)  # "My sister says, photo 5 has to go"
-        if guess.intent == "hold" and guess.lead >= _HELD_LEAD:
+        if first.intent == "hold" or (guess.intent == "hold" and guess.lead >= _HELD_LEAD):
             raise Question("unclear")
     if len(orders) > _MOST_REQUESTS:
         raise Question("unclear")
@@ -117,7 +121,7 @@ def _remark_for(index: int, found: list[Request]) -> int | None:
     points = index and request.clause.mentioning("it", "those") and not request.clause.has("copula")
     if not (request.intent in EDITS or points or _is_put_forward(request.clause)):
         return None
-    for other in [*range(index - 1, -1, -1), *range(index + 1, len(found))]:
+    for other in chain(reversed(range(index)), range(index + 1, len(found))):
         clause, intent = found[other].clause, found[other].intent
         acts = intent in (*EDITS, "show") and (other > index or _is_put_forward(clause))
         # "I want to edit page 6, unlock it" says one thing twice.
@@ -142,7 +146,7 @@ def _repeats(request: Request, other: Request) -> bool:
     separate = request.clause.words[0].of("and", "then") and other.clause.commanded
     if request.intent == "unsure":  # too few words to tell: "…, please move"
         alike = gate.bears_out(request.clause, other.intent) and not request.clause.strangers
-    elif request.clause.commanded and request.intent != other.intent:
+    elif request.clause.commanded and other.intent not in (request.intent, "place"):
         return False
     return alike and context.adds_nothing(request.clause) and not separate
 
@@ -153,7 +157,10 @@ def _without_repeats(orders: list[Request]) -> list[Request]:
     kept: list[Request] = []
     for order in orders:
         clause = order.clause
-        is_reason = not clause.commanded and context.adds_nothing(clause) and len(orders) > 1
+        placed_only = (
+            all(m.roles and m.kind == "pages" for m in clause.mentions) and order.intent == "remove"
+        )
+        is_reason = not clause.commanded and (context.adds_nothing(clause) or placed_only)
         if is_reason and ordered and not (clause.words[0].of("and", "then") and kept):
             continue
         if not (kept and _repeats(order, kept[-1])):
@@ -233,7 +240,7 @@ def _check_aside(aside: Request, earlier: list[Request], desk: Desk) -> None:
         return
     if any(word.of("doubt") for word in clause.words[:2]) or aside.intent == "retract":
         raise Question("unclear")
-    if clause.asks and clause.opening.of("ask") and aside.intent in ("search", "remark"):
+    if clause.asks and clause.opening.of("ask") and aside.intent not in LOOKS:
         raise Question("unclear")  # "…, what would happen?"
     if aside.intent == "hold" and earlier[-1].intent not in _PROTECTIVE:
         raise Question("unclear")

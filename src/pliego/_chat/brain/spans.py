@@ -25,7 +25,7 @@ def free_text(message: str, words: list[Word], verb: Word) -> list[Word]:
     if (
         colon < len(words)
         and message[words[colon].end :].strip()
-        and any(word.of(*TEXTS, "write") for word in words[:colon])
+        and any(word.of(*TEXTS, "write", "reads") for word in words[:colon])
     ):
         if [w.of("quoted") for w in words[colon + 1 :] if not w.of(*OPENERS)] != [True]:
             return [*words[:colon], _text(words[colon].end, len(message))]
