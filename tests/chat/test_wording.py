@@ -68,6 +68,7 @@ def test_a_request_in_the_users_own_words(sample, text, wanted):
         "maybe we should drop photo 4, what do you think?",
         "es ist nicht nötig, Seite 2 zu löschen",
         "Omri will Foto 7 löschen",
+        "muss Foto 5 raus?",
         "thanks for the dark theme",
         "anything but the dark theme",
         "the book has 6 pages",

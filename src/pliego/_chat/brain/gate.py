@@ -151,7 +151,7 @@ def is_doubtful(clause: Clause, intent: str, lead: float, confirmed: bool) -> bo
     if clause.has("without") and intent not in ("remove", "erase"):
         return True
     if clause.asks and not confirmed and intent != "export":
-        return lead < _SURE or (clause.opening.of("ask") and intent != "layout")
+        return lead < _SURE or (clause.opening.of("ask", "ought") and intent != "layout")
     return lead < _SURE and _only_speaks_of_it(clause)
 
 
