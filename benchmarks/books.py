@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-import numpy as np
+from benchmarks.originals import save_enlarged
 from PIL import Image
 from skimage import data
 from tests.album.made_up import holiday, make_album
@@ -118,17 +118,13 @@ def quality(library, album, size):
 
 
 def export_speed(library):
-    """Originals are real photos enlarged to 12 megapixels, with sensor-like noise: about 4 MB."""
     scenes = [data.astronaut(), data.coffee(), data.chelsea(), data.rocket()]
     shots, files = holiday(200, seed=1), {}
     for index, shot in enumerate(shots):
         size = shot["width"], shot["height"]
         if size not in files:
-            large = Image.fromarray(scenes[index % 4]).resize(size, Image.Resampling.BICUBIC)
-            noise = np.random.default_rng(index).integers(-9, 10, (*size[::-1], 1), dtype=np.int16)
             files[size] = library.home / f"original-{index}.jpg"
-            noisy = (np.asarray(large) + noise).clip(0, 255).astype(np.uint8)
-            Image.fromarray(noisy).save(files[size], quality=92)
+            save_enlarged(Image.fromarray(scenes[index % 4]), size, files[size], index)
         shot["file"] = str(files[size])  # shared on disk, but decoded anew for every frame
     album = make_album(library, shots, "Originals")
     book = books.improve(library, album, pages=60).saved.book

@@ -5,29 +5,18 @@ python -m benchmarks.scale --library SOURCE --work FOLDER [--sizes 1000 10000 10
 SOURCE is an analysed library. Larger ones are grown from it in FOLDER, and used again by later
 runs. Each function takes a library's home and returns figures by label. Times are wall-clock, and
 medians unless the label says otherwise. Whatever writes works on a copy of the database.
-Memory is read from /proc, so this runs on Linux.
 """
 
-import argparse
 import io
-import os
-import re
-import shutil
-import sqlite3
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import httpx
-import numpy as np
-from benchmarks import large, scrolling
-from PIL import Image
+from benchmarks import large, scrolling, sizes
+from benchmarks.sizes import Figures
 
 from pliego._album import books, edits, view
 from pliego._library.albums import album_by_name, create_album
@@ -39,8 +28,6 @@ from pliego._search.query import Query
 from pliego._search.understanding.warming import warm_up
 from pliego._studio import Studio
 
-Figures = dict[str, float]
-
 REQUESTS = Path(__file__).parents[1] / "tests" / "understanding" / "requests"
 FILTERS = (
     *("all photos", "photos from 2024", "photos from August", "not from 2019"),
@@ -51,12 +38,6 @@ FILTERS = (
     "photos not from Iceland or Italy, without Ana, not in August, newest first",
 )
 _RUNS = 5
-# The peak that the system reports for a child process starts from its parent's.
-_WITH_PEAK = """
-import atexit, sys
-atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
-from pliego._cli import main
-main()"""
 
 
 def filters(home: Path) -> Figures:
@@ -96,18 +77,20 @@ def commands(home: Path) -> Figures:
         "`pliego search`, slowest filter": ["search", FILTERS[-1], "--album", large.EVERYTHING],
         "`pliego albums`": ["albums", "--json"],
     }.items():
-        figures[f"{label} (s)"] = statistics.median(_run(home, *arguments)[0] for _ in range(_RUNS))
+        figures[f"{label} (s)"] = statistics.median(
+            sizes.run(home, *arguments)[0] for _ in range(_RUNS)
+        )
     for label, arguments in {
         "`pliego photos`, all": ["photos", "--album", large.EVERYTHING, "--json"],
         "`pliego doctor`": ["doctor", "--no-repair"],
     }.items():
-        figures[f"{label} (s)"], figures[f"{label} (MB)"] = _run(home, *arguments)
+        figures[f"{label} (s)"], figures[f"{label} (MB)"] = sizes.run(home, *arguments)
     return figures
 
 
 def small_steps(home: Path) -> Figures:
     """What is done again and again, and so must not take longer in a larger library."""
-    with _copy_of(home) as copy:
+    with sizes.copy_of(home) as copy:
         studio = Studio(copy)
         library, analyst = studio.library, studio.analyst
         album, queue = album_by_name(library, large.EVERYTHING), Queue(library, analyst.models)
@@ -122,17 +105,14 @@ def small_steps(home: Path) -> Figures:
             queue.done("describe"), queue.waiting("describe")
 
         figures = {
-            "Queue, per batch of 8 (ms)": _median(batch),
+            "Queue, per 8 photos (ms)": _median(batch),
             "Status (ms)": _median(analyst.status),
         }
-        folder = copy / "new"
-        folder.mkdir()
-        for seed in range(10):
-            (folder / f"{seed}.jpg").write_bytes(_jpeg(seed))
+        folder = sizes.new_photos(copy / "new", 10)
         adding = ("import", str(folder), "--album", large.EVERYTHING, "--no-analyse")
-        figures["`pliego import --no-analyse`, 10 photos (s)"] = _run(copy, *adding)[0]
+        figures["`pliego import --no-analyse`, 10 photos (s)"] = sizes.run(copy, *adding)[0]
         target = create_album(library, "Uploads")
-        uploads = [(f"{seed}.jpg", io.BytesIO(_jpeg(seed))) for seed in range(10, 25)]
+        uploads = [(f"{seed}.jpg", io.BytesIO(sizes.jpeg(seed))) for seed in range(10, 25)]
         times = [_ms(partial(import_upload, library, *upload, target)) for upload in uploads]
         figures["One upload (ms)"] = statistics.median(times)
         numbers = iter(range(1, 1 + _RUNS))
@@ -148,7 +128,7 @@ def server(home: Path) -> Figures:
     """`pliego serve`, its listings, and its pages in Chromium."""
     album = album_by_name(Library(home), large.EVERYTHING)
     started = time.perf_counter()
-    with _serving(home) as (url, pid), httpx.Client(base_url=url, trust_env=False) as client:
+    with sizes.serving(home) as (url, pid), httpx.Client(base_url=url, trust_env=False) as client:
         total = client.get("/api/status", timeout=60).raise_for_status().json()["photos"]
         figures = {"Server, until its first answer (s)": time.perf_counter() - started}
         time.sleep(5)  # it warms up in the background
@@ -164,7 +144,7 @@ def server(home: Path) -> Figures:
         }.items():
             figures[f"API, {label} (ms)"] = _median(partial(get, path))
         figures |= scrolling.pages(url, album.id)
-        peak = _peak_mb(Path(f"/proc/{pid}/status").read_text())
+        peak = sizes.peak_mb(Path(f"/proc/{pid}/status").read_text())
         return figures | {"Server, peak memory (MB)": peak}
 
 
@@ -188,76 +168,10 @@ def _median(work: Callable[[], object]) -> float:
     return statistics.median(_ms(work) for _ in range(_RUNS))
 
 
-def _peak_mb(status: str) -> float:
-    return int(re.findall(r"VmHWM:\s+(\d+)", status)[-1]) * 1024 / 1e6
-
-
-def _run(home: Path, *arguments: str) -> tuple[float, float]:
-    """The seconds and the peak megabytes of one command."""
-    started = time.perf_counter()
-    ended = subprocess.run(
-        [sys.executable, "-c", _WITH_PEAK, *arguments],
-        env=os.environ | {"PLIEGO_HOME": str(home)},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        check=True,
-    )
-    return time.perf_counter() - started, _peak_mb(ended.stderr)
-
-
-@contextmanager
-def _serving(home: Path) -> Iterator[tuple[str, int]]:
-    command = [sys.executable, "-m", "pliego", "serve", "--port", "0"]
-    environment = os.environ | {"PLIEGO_HOME": str(home)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.findall(r"http://\S+", process.stdout.readline())[0], process.pid
-        finally:
-            process.terminate()
-
-
-@contextmanager
-def _copy_of(home: Path) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(dir=home.parent) as folder:
-        with closing(sqlite3.connect(Path(folder, DATABASE_NAME))) as copy:
-            Library(home).db.backup(copy)
-        yield Path(folder)
-
-
-def _jpeg(seed: int) -> bytes:
-    """A small picture unlike any other, taken in one of the library's ten years."""
-    pixels = np.random.default_rng(seed).integers(0, 256, (24, 32, 3), np.uint8)
-    exif, stream = Image.Exif(), io.BytesIO()
-    exif.get_ifd(0x8769)[0x9003] = f"{2016 + seed % 10}:06:{1 + seed:02} 12:00:00"
-    Image.fromarray(pixels).resize((640, 480)).save(stream, "JPEG", exif=exif)
-    return stream.getvalue()
-
-
-def _grown(source: Path, work: Path, size: int) -> Path:
-    if not (home := work / f"lib-{size}").exists():
-        shutil.rmtree(growing := work / "growing", ignore_errors=True)
-        large.grow(source, growing, size)
-        growing.rename(home)
-    return home
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (filters, commands, small_steps, server, disk)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--library", type=Path, required=True, help="an analysed library")
-    parser.add_argument("--work", type=Path, required=True, help="holds the grown libraries")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    arguments = parser.parse_args()
-    homes = [_grown(arguments.library, arguments.work, size) for size in arguments.sizes]
-    print("| Photos | " + " | ".join(f"{size:,}" for size in arguments.sizes) + " |")
-    print("|---" + "|--:" * len(homes) + "|")
-    for name in arguments.only:
-        columns = [parts[name](home) for home in homes]
-        for label in columns[0]:
-            cells = (f"{float(f'{column[label]:.3g}'):,g}" for column in columns)
-            print(f"| {label} | {' | '.join(cells)} |", flush=True)
+    parts = filters, commands, small_steps, server, disk
+    arguments = sizes.options(__doc__, parts).parse_args()
+    sizes.print_table(arguments, {part.__name__: part for part in parts})
 
 
 if __name__ == "__main__":
