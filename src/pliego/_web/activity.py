@@ -17,7 +17,7 @@ class Activity:
         self.studio = Studio(home, self.note)
 
     def status(self) -> Status:
-        """The analyst's, unless a search or a chat turn is waiting for a model to download."""
+        """The analyst's, unless a search or a chat turn is waiting for a model to arrive."""
         status, download = self.studio.analyst.status(), self._download
         if download and time.monotonic() - download[1] < _STALE_S:
             return replace(status, step=download[0])
@@ -28,5 +28,5 @@ class Activity:
         return status
 
     def note(self, step: Step) -> None:
-        if step.stage == "download":
+        if step.stage in ("download", "compile"):
             self._download = (step, time.monotonic()) if step.done < step.total else None
