@@ -42,13 +42,21 @@ def cross_validated(cases, extra, stage):
             if fold[case.request] != held_out:
                 continue
             if _has_signals(case):
-                evidence = case.dig.evidence
-                chances = judge.term(evidence.subject, subject)
-                for signals in evidence.exclusions:
-                    chances = chances * judge.term(signals, exclusion)
-                case = replace(case, found=set(case.dig.ids[chances >= judge.MATCH].tolist()))
+                case = replace(case, found=_rejudged(case.dig, subject, exclusion))
             judged.append(case)
     return judged
+
+
+def _rejudged(dig, subject, exclusion):
+    """The dig's verdict under other weights, from the looks that it took."""
+
+    def chances(subject, exclusion):
+        terms = [judge.term(signals, exclusion) for signals in dig.evidence.exclusions]
+        return np.prod([judge.term(dig.evidence.subject, subject), *terms], axis=0)
+
+    cheap = chances(*(judge.Weights(each.unseen, each.unseen) for each in (subject, exclusion)))
+    final = judge.recalibrated(cheap, chances(subject, exclusion), dig.looked)
+    return set(dig.ids[final >= judge.MATCH].tolist())
 
 
 def fit(cases, stage):

@@ -14,7 +14,6 @@ from pliego._vision.cores import cores
 
 Rows = NDArray[np.intp]
 
-_CLEAR = 0.95  # on the cheap signals; above it a second look hardly ever changes the verdict
 _CLOSE = 0.02
 _LOOKS_PER_CORE = 6  # the deadline is checked in between
 
@@ -25,7 +24,7 @@ class Dig:
     def __init__(self, ids: Ids, evidence: Evidence, looks: Looks) -> None:
         self.ids, self.evidence, self._looks = ids, evidence, looks
         self._cheap = evidence.chances()
-        self._looked = np.zeros(len(ids), bool)
+        self.looked = np.zeros(len(ids), bool)
         self._blind = np.zeros(len(ids), bool)  # chosen for a look, but without visual tokens
 
     def search(self, net: float, count: int) -> Rows:
@@ -36,7 +35,7 @@ class Dig:
         """
         if not self.evidence.questions:
             return np.zeros(0, np.intp)
-        if not (self._looked | self._blind).any():
+        if not (self.looked | self._blind).any():
             likeliest = np.argsort(-self._cheap, kind="stable")[:count]
             return likeliest[self._cheap[likeliest] >= net / 4]
         rows = np.flatnonzero(self._doubtful(net) & ~self._blind)
@@ -56,7 +55,7 @@ class Dig:
             answers = self._looks.ask([hashes[i] for i in self.ids[some]], self.evidence.questions)
             self.evidence.add_looks(some, answers)
             unreadable = np.isnan(answers).any(axis=1)
-            self._looked[some[~unreadable]], self._blind[some[unreadable]] = True, True
+            self.looked[some[~unreadable]], self._blind[some[unreadable]] = True, True
 
     def gain(self, rows: Rows) -> float:
         """About how much F1 would rise if looks settled these photos. Little, in a long result."""
@@ -88,21 +87,17 @@ class Dig:
         return Findings(
             {int(self.ids[row]): self._basis(row) for row in rows},
             closest=() if len(rows) else tuple(self.ids[self._ranked(_CLOSE)[:3]].tolist()),
-            read=int(((self._cheap >= net) | self._looked).sum()),
-            looked=int(self._looked.sum()),
+            read=int(((self._cheap >= net) | self.looked).sum()),
+            looked=int(self.looked.sum()),
             undescribed=tuple(undescribed),
             hurried=int(unchecked.sum()) if self.evidence.questions else 0,
         )
 
     def _doubtful(self, net: float) -> NDArray[np.bool_]:
-        return ~self._looked & (self._cheap >= net) & (self._cheap < _CLEAR)
+        return ~self.looked & (self._cheap >= net) & (self._cheap < judge.CLEAR)
 
     def _chances(self) -> Floats:
-        chances = self.evidence.chances()
-        middling = (self._cheap > 0.1) & (self._cheap < _CLEAR)
-        seen, unseen = middling & self._looked, middling & ~self._looked
-        chances[unseen] = judge.recalibrated(chances[unseen], self._cheap[seen], chances[seen])
-        return chances
+        return judge.recalibrated(self._cheap, self.evidence.chances(), self.looked)
 
     def _ranked(self, least: float) -> Rows:
         chances = self._chances()
@@ -112,6 +107,6 @@ class Dig:
     def _basis(self, row: int) -> Basis:
         if self.evidence.owner_says_so[row]:
             return "owner"
-        if self._looked[row]:
+        if self.looked[row]:
             return "seen"
-        return "clear" if self._cheap[row] >= _CLEAR else "resembles"
+        return "clear" if self._cheap[row] >= judge.CLEAR else "resembles"

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pliego._library.vectors import Floats
 
@@ -17,6 +18,7 @@ Signals = dict[str, Floats]
 
 # F1 is highest when the bar is half of the F1 that can be reached.
 MATCH = 0.44
+CLEAR = 0.95  # on the cheap signals; above it a second look hardly ever changes the verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +50,18 @@ def sigmoid(logits: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
-def recalibrated(chances: Floats, before: Floats, after: Floats) -> Floats:
-    """Chances of photos that had no look, moved as the looks moved those of photos like them."""
+def recalibrated(cheap: Floats, chances: Floats, looked: NDArray[np.bool_]) -> Floats:
+    """The chances, with doubtful photos that had no look moved as the looks moved the others."""
 
     def logit(chance: Floats | float) -> Floats:
         clipped = np.clip(chance, 1e-3, 1 - 1e-3)
         return np.asarray(np.log(clipped / (1 - clipped)), np.float32)
 
-    if not len(before):
+    middling = (cheap > 0.1) & (cheap < CLEAR)
+    seen, unseen = middling & looked, middling & ~looked
+    if not (count := int(seen.sum())):
         return chances
-    shift = logit(float(np.mean(after))) - logit(float(np.mean(before)))
-    return sigmoid(logit(chances) + shift * np.float32(len(before) / (len(before) + 10)))
+    shift = logit(float(chances[seen].mean())) - logit(float(cheap[seen].mean()))
+    moved = chances.copy()
+    moved[unseen] = sigmoid(logit(chances[unseen]) + shift * np.float32(count / (count + 10)))
+    return moved
