@@ -11,8 +11,8 @@ from sentencepiece import SentencePieceProcessor
 
 from pliego._progress import Progress
 from pliego._vision.cores import spread
-from pliego._vision.runtime import Network, loading
-from pliego._vision.weights import Floats, Weights
+from pliego._vision.runtime import Network
+from pliego._vision.weights import Floats, Weights, loading
 
 _WORDS = "text_model.embeddings.token_embedding.weight"
 

@@ -5,8 +5,8 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Mapping
+from contextlib import redirect_stdout, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -15,10 +15,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pliego._disk import whole_file
-from pliego._errors import ModelError
 from pliego._progress import Progress, Step, silent
-from pliego._vision.memory import give_back
-from pliego._vision.weights import Floats, Weights
+from pliego._vision.weights import Floats, Weights, loading
 
 # Its builds report to their maker unless this is set before the import.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -106,20 +104,6 @@ class Network:
         version = _digest(code + f"{status.st_size} {status.st_mtime_ns}".encode())
         name = f"{self._builder}-{'int8' if eight_bit else 'float32'}-{version}.onnx"
         return Path(HF_ASSETS_CACHE, "pliego", model, name)
-
-
-@contextmanager
-def loading(folder: Path) -> Iterator[None]:
-    """Around whatever reads a model's files."""
-    try:
-        yield
-    except ModelError:
-        raise
-    except Exception as error:  # a damaged file surfaces as an error of whichever parser reads it
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise ModelError(f"Could not load the model in {folder}: {cause}") from error
-    finally:
-        give_back()
 
 
 def _session(graph: str | bytes, provider: str) -> Any:

@@ -1,46 +1,37 @@
 """Vectors for short sentences in many languages, with which the chat recognises a request.
 
-The model is a small BERT. It runs in NumPy because importing torch takes several times longer
-than loading these weights and answering, and an edit should not wait for that.
+The model is a small BERT. It runs in NumPy, in float32 and straight from its file: a short
+sentence takes a few hundredths of a second that way, so a graph would not repay its building.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from functools import cache
+from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
-from safetensors import SafetensorError, safe_open
 from threadpoolctl import ThreadpoolController
 from tokenizers import Tokenizer
 
-from pliego._errors import ModelError
 from pliego._progress import Progress, Step, silent
 from pliego._vision.hub import download
+from pliego._vision.weights import Floats, Weights, loading
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _MAX_TOKENS = 128  # what the model was trained on
 _BATCH = 64
 _WORDS = "embeddings.word_embeddings.weight"
 
-Floats = NDArray[np.float32]
-
 
 class SentenceEncoder:
     def __init__(self, progress: Progress = silent) -> None:
         folder = download(MODEL, progress)
-        try:
-            self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-            file: Any = safe_open(folder / "model.safetensors", framework="numpy")
-            names = [name for name in list(file.keys()) if name != _WORDS]
-            self._weights: dict[str, Floats] = {name: file.get_tensor(name) for name in names}
-        except (OSError, ValueError, SafetensorError) as error:
-            raise ModelError(f"Cannot load {MODEL} from {folder}: {error}") from error
-        # Four fifths of the file is the vocabulary, so its rows are read as they are needed.
-        self._words = file.get_slice(_WORDS)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        with loading(folder):
+            self._file = Weights(folder, ("bert",))
+            self._config = self._file.config
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._weight = cache(self._file.__getitem__)
         self._pools = ThreadpoolController()
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
@@ -73,9 +64,9 @@ class SentenceEncoder:
         return limit
 
     def _states(self, batch: list[list[int]], layers: int | None) -> Floats:
-        states = np.array([[self._words[i : i + 1][0] for i in ids] for ids in batch])
-        states += self._weights["embeddings.position_embeddings.weight"][: len(batch[0])]
-        states += self._weights["embeddings.token_type_embeddings.weight"][0]
+        states = self._file.rows(_WORDS, [*chain(*batch)]).reshape(len(batch), len(batch[0]), -1)
+        states += self._weight("embeddings.position_embeddings.weight")[: len(batch[0])]
+        states += self._weight("embeddings.token_type_embeddings.weight")[0]
         states = self._normed(states, "embeddings")
         for number in range(layers or self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
@@ -100,13 +91,13 @@ class SentenceEncoder:
         return self._normed(states + self._linear(update, f"{name}.dense"), name)
 
     def _linear(self, states: Floats, name: str) -> Floats:
-        flat = states.reshape(-1, states.shape[-1]) @ self._weights[f"{name}.weight"].T
-        return (flat + self._weights[f"{name}.bias"]).reshape(*states.shape[:2], -1)
+        flat = states.reshape(-1, states.shape[-1]) @ self._weight(f"{name}.weight").T
+        return (flat + self._weight(f"{name}.bias")).reshape(*states.shape[:2], -1)
 
     def _normed(self, states: Floats, name: str) -> Floats:
         centred = states - states.mean(axis=-1, keepdims=True)
         spread = np.sqrt(centred.var(axis=-1, keepdims=True) + self._config["layer_norm_eps"])
-        scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        scale, shift = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
         normed: Floats = centred / spread * scale + shift
         return normed
 

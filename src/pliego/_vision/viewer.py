@@ -16,8 +16,8 @@ from tokenizers import Tokenizer
 from pliego._progress import Progress
 from pliego._vision.branches import Branches, branch
 from pliego._vision.embedder import pixels
-from pliego._vision.runtime import Network, loading
-from pliego._vision.weights import Floats, Weights
+from pliego._vision.runtime import Network
+from pliego._vision.weights import Floats, Weights, loading
 
 Tokens = NDArray[np.float16]
 Prompts = tuple[tuple[str, str], ...]

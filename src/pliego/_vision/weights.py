@@ -6,12 +6,16 @@ import. The format is a length, a JSON index of that length, and the raw arrays.
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pliego._errors import ModelError
+from pliego._vision.memory import give_back
 
 Floats = NDArray[np.float32]
 
@@ -59,3 +63,17 @@ class Weights:
         if entry["dtype"] == "BF16":  # the upper half of a float32
             return (values.astype(np.uint32) << 16).view(np.float32)
         return values.astype(np.float32)
+
+
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Around whatever reads a model's files."""
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # a damaged file surfaces as an error of whichever parser reads it
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ModelError(f"Could not load the model in {folder}: {cause}") from error
+    finally:
+        give_back()

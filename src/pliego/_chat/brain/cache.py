@@ -1,14 +1,14 @@
 """Arrays that take seconds to compute, kept beside the models: they suit every library."""
 
 import hashlib
-import os
 from collections.abc import Callable
 from contextlib import suppress
-from tempfile import NamedTemporaryFile
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+
+from pliego._disk import whole_file
 
 Arrays = dict[str, Any]
 
@@ -25,8 +25,6 @@ def cached(inputs: bytes, compute: Callable[[], Arrays]) -> Arrays:
     with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as stored:
         return dict(stored)
     arrays = compute()
-    with suppress(OSError):
-        with NamedTemporaryFile(dir=folder, delete=False) as file:
-            np.savez(file, **arrays)
-        os.replace(file.name, path)
+    with suppress(OSError), whole_file(path) as stream:
+        np.savez(stream, **arrays)
     return arrays

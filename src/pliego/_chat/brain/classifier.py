@@ -15,6 +15,7 @@ Cues = Mapping[str, float]
 # Chosen by cross-validation on the examples alone: `benchmarks.intents --cross-validate`.
 _MEANING_SHARE = 0.55
 _RIDGE = 0.1
+_CLOSE_ENOUGH = 1e-6  # squared error, summed over all examples
 
 
 class Classifier:
@@ -35,7 +36,7 @@ class Classifier:
         kernel = self._kernel(vectors, cues)
         kernel[np.diag_indices_from(kernel)] += _RIDGE
         wanted = (np.array(labels)[:, None] == intents).astype(np.float32)
-        self.arrays["weights"] = np.linalg.solve(kernel, wanted)
+        self.arrays["weights"] = _solved(kernel, wanted)
         return self
 
     def scores(self, vectors: Floats, cues: Sequence[Cues]) -> list[dict[str, float]]:
@@ -56,6 +57,22 @@ class Classifier:
                 row[known["owners"][start:stop]] += shared
         alike *= alike
         return alike
+
+
+def _solved(kernel: Floats, wanted: Floats) -> Floats:
+    """By conjugate gradients, column by column. NumPy's solver would take half a gigabyte more."""
+    solution, left, direction = np.zeros_like(wanted), wanted.copy(), wanted.copy()
+    error = (left**2).sum(axis=0)
+    for _ in range(len(kernel)):
+        moved = kernel @ direction
+        step = error / ((direction * moved).sum(axis=0) + 1e-30)
+        solution += step * direction
+        left -= step * moved
+        error, before = (left**2).sum(axis=0), error
+        if error.max() < _CLOSE_ENOUGH:
+            break
+        direction = left + error / (before + 1e-30) * direction
+    return solution
 
 
 def _hashed(cues: Cues) -> tuple[NDArray[np.uint32], Floats]:
