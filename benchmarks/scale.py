@@ -100,8 +100,8 @@ def small_steps(home: Path) -> Figures:
         def batch() -> None:
             """The queue's part in describing eight photos."""
             queue.next("embed", 1)
-            for photo in queue.next("describe", 8):
-                queue.put_description(photo.id, "A dog.")
+            for photo_id in queue.next("describe", 8):
+                queue.put_description(photo_id, "A dog.")
             queue.done("describe"), queue.waiting("describe")
 
         figures = {

@@ -115,7 +115,7 @@ def test_only_the_photos_that_changed_are_read_again(library, album):
 def test_the_queue_puts_wanted_photos_of_its_own_album_first(library, album):
     library.db.execute("DELETE FROM album_photos WHERE photo_id = 7")
     queue = Queue(library, MODELS, album.id)
-    assert [photo.id for photo in queue.next("describe", 8)] == [2, 3, 4, 6]
+    assert queue.next("describe", 8) == [2, 3, 4, 6]
     queue.want([7, 6, 5, 1])
-    assert [photo.id for photo in queue.next("describe", 8)] == [6, 1]
+    assert queue.next("describe", 8) == [6, 1, 2, 3, 4]
     assert (queue.size(), queue.done("describe"), queue.waiting("describe")) == (6, 0, 5)

@@ -36,7 +36,7 @@ def test_wanted_photos_are_described_first(sample):
     photos = sample.add_unanalysed(4)
     sample.analyst.want([photos[3].id, photos[1].id])
     first = Queue(sample.library, sample.analyst.models).next("describe", 2)
-    assert [photo.id for photo in first] == [photos[3].id, photos[1].id]
+    assert first == [photos[3].id, photos[1].id]
 
 
 def test_a_bad_photo_does_not_stall_the_queue(sample):

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from pliego._errors import ModelError, PliegoError
 from pliego._library.analysis_queue import Failure, Queue
 from pliego._library.arrays import ArrayCache
 from pliego._library.claims import Claims
-from pliego._library.photos import Photo
+from pliego._library.photos import Photo, photos_by_id
 from pliego._library.store import Library
 from pliego._library.vectors import Vectors
 from pliego._progress import Progress, Step
@@ -33,6 +33,8 @@ _CLAIMED_S = 0.2  # how often to ask for photos while another process has all th
 _IDLE_S = 5  # how often the background looks for photos that another process imported
 _RETRY_S = 60
 _WRITER_REST_S = 300  # well above the time that a server which hangs costs
+
+_Work = Callable[[Queue, Workers, Photo], None]
 
 _log = logging.getLogger(__name__)
 
@@ -156,7 +158,7 @@ class Analyst:
         self, queue: Queue, tasks: Sequence[Task], workers: Workers, progress: Progress
     ) -> None:
         """Keep every worker busy. The queue is asked anew for each photo, as urgency changes."""
-        running: dict[Future[None], Task] = {}
+        running: dict[Future[None], tuple[Task, int]] = {}
         with Claims(self._library.cache) as claims, background() as pool:
             while not self._stopping.is_set():
                 self._news.clear()
@@ -166,22 +168,26 @@ class Analyst:
                 progress(_step(queue, task))
                 free = workers.ready(task, progress) - len(running)
                 work = self._embed if task == "embed" else self._describe
-                for photo in claims.take(partial(queue.next, task), free):
-                    future = pool.submit(claims.during, photo, partial(work, queue, workers, photo))
-                    running[future] = task
+                for photo_id in claims.take(partial(queue.next, task), free):
+                    running[pool.submit(self._on, photo_id, work, queue, workers)] = task, photo_id
                 if not running:
                     time.sleep(_CLAIMED_S)
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     future.result()
-                    progress(_step(queue, running.pop(future)))
+                    task, photo_id = running.pop(future)
+                    claims.release(photo_id)
+                    progress(_step(queue, task))
+
+    def _on(self, photo_id: int, work: _Work, queue: Queue, workers: Workers) -> None:
+        self._yield_to_searches()
+        for photo in photos_by_id(self._library, [photo_id]):  # unless it has been removed
+            work(queue, workers, photo)
 
     def _embed(self, queue: Queue, workers: Workers, photo: Photo) -> None:
-        self._yield_to_searches()
         if picture := self._open(queue, photo, _EMBEDDED_SIDE):
             self.vectors.put([photo.id], workers.embed(picture)[None])
 
     def _describe(self, queue: Queue, workers: Workers, photo: Photo) -> None:
-        self._yield_to_searches()
         if (tokens := self.tokens.get(photo.content_hash)) is None:
             if (picture := self._open(queue, photo, _SEEN_SIDE)) is None:
                 return

@@ -9,7 +9,6 @@ from itertools import islice
 import numpy as np
 
 from pliego._library.columns import Column, Flags, Integers, ids_in
-from pliego._library.photos import Photo, photos_by_id
 from pliego._library.store import Library
 from pliego._vision.models import Models
 from pliego._vision.workers import Task
@@ -39,10 +38,10 @@ class Queue:
             "describe": Column("1", results.format("described"), (models.vision_name,)),
         }
 
-    def next(self, task: Task, count: int) -> list[Photo]:
+    def next(self, task: Task, count: int) -> list[int]:
         ids = self._scope()
         waiting = ids[self._waits(task, ids)]
-        return photos_by_id(self._library, self._wanted(waiting, count) or waiting[:count].tolist())
+        return list(dict.fromkeys(self._wanted(waiting, count) + waiting[:count].tolist()))[:count]
 
     def size(self) -> int:
         return len(self._scope())

@@ -70,9 +70,20 @@ class Miniature:
         """The correlation of the edges where they fit best: 1 for a copy, about 0.3 by chance."""
         if self._blank or other._blank:
             return 0.0
-        padded = np.pad(other._edges, _MAX_SHIFT)
-        shifts = np.lib.stride_tricks.sliding_window_view(padded, (_SIDE, _SIDE))
-        return float((_unit(shifts.reshape(-1, _SIDE**2)) @ self._poses.T).max())
+        shifts = np.lib.stride_tricks.sliding_window_view(other._padded, (_SIDE, _SIDE))
+        fits = (shifts.reshape(-1, _SIDE**2) @ self._poses.T).max(axis=1)
+        return float((fits / other._lengths).max())
+
+    @cached_property
+    def _padded(self) -> Floats:
+        return np.pad(self._edges, _MAX_SHIFT)
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        """Of what is left of the edges under each shift."""
+        lands = np.arange(_SIDE) - np.arange(-_MAX_SHIFT, _MAX_SHIFT + 1)[:, None]
+        window = ((lands >= 0) & (lands < _SIDE)).astype(np.float32)
+        return np.asarray(np.sqrt(window @ self._edges**2 @ window.T).ravel() + 1e-6, np.float32)
 
     @cached_property
     def _poses(self) -> Floats:
