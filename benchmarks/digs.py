@@ -29,7 +29,7 @@ from pliego._progress import silent
 from pliego._search.understanding.warming import warm_up
 from pliego._studio import Studio
 
-COLD = ("dogs without people", "gente en la playa", "Pizza auf einem Tisch")
+SOME = ("dogs without people", "gente en la playa", "Pizza auf einem Tisch")
 BACKLOG = 150
 
 
@@ -129,7 +129,8 @@ def _in_another_process(studio, backlog):
 
 def cold(arguments, home):
     """Whole processes, with the models' graphs built and the system's file cache warm."""
-    seconds = [sizes.run(home, "search", text, "--json")[0] for text in COLD * 2]
+    texts = [request["text"][language] for request, language in requests(arguments.data)[::3]]
+    seconds = [sizes.run(home, "search", text, "--json")[0] for text in texts]
     return {
         "Cold dig, median (s)": statistics.median(seconds),
         "Cold dig, slowest (s)": max(seconds),
@@ -149,7 +150,7 @@ def memory(arguments, home):
 
         album = f"/albums/{album_by_name(Library(copy), large.EVERYTHING).id}"
         post(f"{album}/imports", paths=[str(sizes.new_photos(copy / "new", 6))])
-        for text in COLD:
+        for text in SOME:
             assert post("/search", request=text)["route"] == "dig"
         assert post(f"{album}/chat", text="put photo 5 on a new page")["changed"]
         while (status := client.get("/status").json())["described"] < status["photos"]:

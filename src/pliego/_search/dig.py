@@ -15,6 +15,7 @@ from pliego._vision.cores import cores
 Rows = NDArray[np.intp]
 
 _CLOSE = 0.02
+_TOO_MANY = 100
 _LOOKS_PER_CORE = 6  # the deadline is checked in between
 
 
@@ -31,13 +32,20 @@ class Dig:
         """Up to `count` photos that deserve a look, among those with at least the chance `net`.
 
         At first these are the likeliest, which show whether anything matches. Later they are the
-        most doubtful.
+        most doubtful. If those are too many to check, the first looks go mostly to a sample of
+        them, by which the rest are corrected.
         """
         if not self.evidence.questions:
             return np.zeros(0, np.intp)
         if not (self.looked | self._blind).any():
             likeliest = np.argsort(-self._cheap, kind="stable")[:count]
-            return likeliest[self._cheap[likeliest] >= net / 4]
+            likeliest = likeliest[self._cheap[likeliest] >= net / 4]
+            middling = self._ranked(0.25)
+            middling = middling[self._cheap[middling] < 0.75]
+            if len(middling) < _TOO_MANY:
+                return likeliest
+            sample = middling[np.linspace(0, len(middling) - 1, count - count // 3).astype(np.intp)]
+            return np.union1d(likeliest[: count // 3], sample)
         rows = np.flatnonzero(self._doubtful(net) & ~self._blind)
         return rows[np.argsort(np.abs(self._cheap[rows] - 0.5), kind="stable")[:count]]
 
