@@ -3,6 +3,7 @@
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from pliego._album import books
@@ -17,7 +18,7 @@ from pliego._album.edits import (
     SetTheme,
     Swap,
 )
-from pliego._chat.brain import intents
+from pliego._chat.brain import classifier, intents
 from pliego._chat.brain.commands import EDITS, LOOKS
 from pliego._chat.brain.words import split
 from pliego._language import LANGUAGES
@@ -47,6 +48,11 @@ from pliego._language import LANGUAGES
         ("mete una página vacía entre la 2 y la 3", [AddPage(after=2)]),
         ("añade una página después de la segunda", [AddPage(after=2)]),
         ("na de tweede pagina graag een nieuwe pagina", [AddPage(after=2)]),
+        ("doe de tweede daarvan op pagina 3", [Place(photos=(18,), page=3)]),
+        ("leg den zweiten Treffer auf Seite 3", [Place(photos=(18,), page=3)]),
+        ("entferne das letzte Foto auf Seite 1", [Remove(photos=(3,))]),
+        ("put 26 on page 3 and lock the page", [Place(photos=(26,), page=3), Lock(pages=(3,))]),
+        ("I'd rather have photo 9 on page 1 than on page 4", [Place(photos=(9,), page=1)]),
         ("verrouille les deux premières pages", [Lock(pages=(1, 2))]),
         ("das zweite Bild auf Seite 2 soll raus", [Remove(photos=(5,))]),
         ("enlève la 7 et mets la 25 à la place", [Swap(first=7, second=25)]),
@@ -78,6 +84,10 @@ def test_a_request_in_the_users_own_words(sample, text, wanted):
         "photo 8 has a silly caption, drop it",
         "remove 2 duplicates from page 4",
         "verplaats die",
+        "pon el tema barroco",
+        "zoek de foto's van de kerk en maak er een nieuwe pagina van",
+        "el de la foto 2 no es Omri, borra la etiqueta",
+        "put the first waterfall you found on page 5",
     ],
 )
 def test_what_only_resembles_a_request_changes_nothing(sample, text):
@@ -85,6 +95,14 @@ def test_what_only_resembles_a_request_changes_nothing(sample, text):
     before = sample.book
     assert not sample.send(text).exchange.changed
     assert sample.book == before
+
+
+def test_bringing_back_what_was_undone_is_a_redo(sample):
+    sample.send("remove photo 3")
+    removed = sample.book
+    sample.send("undo")
+    sample.send("herstel wat ik zojuist ongedaan heb gemaakt")
+    assert sample.book == removed
 
 
 def test_a_request_said_twice_is_carried_out_once(sample):
@@ -108,3 +126,11 @@ def test_every_language_has_examples_of_every_intent(language):
     file = Path(intents.__file__).with_name("examples") / f"{language}.toml"
     others = {"search", "remark", "hold", "retract", "other", "help", "thanks"}
     assert tomllib.loads(file.read_text(encoding="utf-8")).keys() == {*EDITS, *LOOKS, *others}
+
+
+def test_the_classifier_is_fitted_as_an_exact_solver_would():
+    rows = np.random.default_rng(0).standard_normal((200, 30)).astype(np.float32) / 5
+    kernel = (rows @ rows.T) ** 2 + 0.1 * np.eye(200, dtype=np.float32)
+    wanted = (rows[:, :4] > 0).astype(np.float32)
+    exact = np.linalg.solve(kernel, wanted)
+    assert classifier._solved(kernel, wanted) == pytest.approx(exact, abs=0.01)

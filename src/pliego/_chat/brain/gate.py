@@ -82,6 +82,12 @@ def ruled_out(clause: Clause) -> set[str]:
     taken = clause.verb.of("remove") and [m.roles >= {"from"} for m in pages] == [True]
     if (has("away") and not clause.verb.of("put", "add")) or (taken and len(clause.mentions) == 2):
         out.add("place")
+    if clause.verb.of("delete") and not has("stead", "instead"):
+        out |= {"place", "swap"}  # "Delete the last photo on page 2" cannot put one there
+    if [m.roles for m in clause.mentioning("book")] == [{"from"}]:
+        out.add("place")
+    if any(word.of("tag") and word is not clause.verb for word in clause.words):
+        out |= {"remove", "clear"}  # it is the tag that should go
     if not has("remove", "away", "not", "clear", "untag", "ought") or (
         clause.strangers and not has("remove", "away", "not", "untag")
     ):
@@ -222,6 +228,14 @@ def plain_order(clause: Clause) -> str | None:
     intent = "place" if meanings == {"add"} else min(meanings)
     plain = all(word.of(*OPENERS, "the", "joined", "all") for word in rest)
     return intent if plain else None
+
+
+def bans(clause: Clause) -> bool:
+    """ "Never put 5 in the book" is no negated placement, but the mark that keeps it out."""
+    includes = clause.verb.of("put", "add") and not clause.verb.of("move", "remove")
+    named = [mention.kind for mention in clause.mentions if mention.kind != "book"]
+    plain = not (clause.strangers or clause.asks or clause.has("away", "bigger", *_PARTS))
+    return clause.has("ever") and includes and named == ["photos"] and plain
 
 
 def _only_speaks_of_it(clause: Clause) -> bool:

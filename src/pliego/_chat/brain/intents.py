@@ -56,7 +56,9 @@ class Intents:
         """The theme whose mood words are closest to a word that the brain does not know."""
         from pliego._vision.sentences import MODEL
 
-        if not clause.strangers:
+        # "The baroque theme" names one that does not exist, where "a joyful theme" gives a mood.
+        named = clause.has("the") and clause.has("theme") and not clause.has("a")
+        if named or not clause.strangers:
             return None
         moods = [
             (theme, mood.strip())

@@ -138,6 +138,9 @@ class Mentions:
             return Mention("edge", index, index + 1, (1 if word.of("start") else -1,))
         if word.of("there") or (word.of("this") and after.of("page") and not self._list(index + 2)):
             return Mention("there", index, index + 1 + after.of("page"))
+        ends = self._at(index + 2).of("nothing", "then", "away", "polite", "lock", "unlock")
+        if word.of("the") and after.of("page") and ends:  # "… and lock the page"
+            return Mention("there", index, index + 2)
         if word.of("digits", "cardinal") and after.of("page", "pages") and not word.of("a"):
             return (
                 None if self._list(index + 2) else Mention("count", index, index + 2, (word.value,))
@@ -268,6 +271,8 @@ class Mentions:
                 "nothing", *OPENERS, *VERBS
             )
             stands_alone = after.of(*follows, *VERBS) or (bound and word.of("this")) or mood
+            if after.of("tag") and any(earlier.of(*VERBS) for earlier in self._words[:index]):
+                return None  # in "quita la etiqueta" it is a noun
             if not stands_alone or after.of(*TEXTS, "theme", "layout", "edit", "page", "new_page"):
                 return None
         return Mention(kind, index, index + 1)

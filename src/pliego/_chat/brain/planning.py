@@ -1,6 +1,7 @@
 """A message, clause by clause: the calls to make, each after the outcome of the last."""
 
 from collections.abc import Generator, Sequence
+from itertools import pairwise
 
 from pliego._album import books
 from pliego._album.model import Book
@@ -54,6 +55,10 @@ class Planner:
         found = requests(request, self._desk, self._intents)
         if not found:
             yield self._search(self._desk.message)
+        for before, asked in pairwise(found):
+            adds_a_page = asked.intent == "place" and not asked.clause.mentioning(*PHOTOS)
+            if before.intent == "search" and adds_a_page:
+                raise Question("photos")  # it is probably meant for what was found
         for asked in found:
             if reply := (yield from self._carry_out(asked.clause, asked.intent)):
                 return reply

@@ -6,18 +6,20 @@ from pliego._chat.brain.commands import EDITS
 from pliego._chat.brain.followups import narrowing, page_scope
 from pliego._chat.brain.intents import Guess, Intents
 from pliego._chat.brain.mentions import PAGES, PHOTOS
-from pliego._chat.brain.words import OPENERS, TEXTS, VERBS
+from pliego._chat.brain.words import OPENERS, TEXTS, VERBS, Word
 from pliego._chat.tools.desk import Desk
 
 _OF_ONE = ("show", "similar", "locate")
 _OPPOSITES = {"undo": "redo", "redo": "undo", "lock": "unlock", "unlock": "lock"}
-_CLEAR_LEAD = 0.3
+_CLEAR_LEAD, _SURE_LEAD = 0.3, 0.5
 
 
 def intent_of(clause: Clause, desk: Desk, intents: Intents) -> Guess:
     """A key of the examples, or `unsure` for an edit that is not clear enough to make."""
     if not gate.may_be_about_the_book(clause) or is_lookup(clause, desk):
         return Guess("search", 0)
+    if gate.bans(clause):
+        return Guess("never", _SURE_LEAD)
     guess = _as_the_verb_says(clause, intents.guess(clause, gate.ruled_out(clause)))
     if guess.lead < _CLEAR_LEAD and (plain := gate.plain_order(clause)):
         return Guess(plain, _CLEAR_LEAD)
@@ -36,6 +38,9 @@ def is_lookup(clause: Clause, desk: Desk) -> bool:
         return False
     if clause.mentioning("photos", "picks", "it", *PAGES, "new_page", "cover", "count"):
         return False
+    counts = clause.has("how_many") and not (clause.strangers or clause.has("person", "not"))
+    if counts and clause.mentioning("book"):
+        return False
     if clause.has("all") and clause.mentioning("those") and clause.mentioning("book"):
         return False
     if clause.has(*VERBS, "page", "pages", "theme", "like") and not clause.has("not"):
@@ -50,6 +55,8 @@ def _as_the_verb_says(clause: Clause, guess: Guess) -> Guess:
     opposite = _OPPOSITES.get(guess.intent)
     # "Undo the undo" has the verb twice, and does mean the opposite.
     said = [word for word in clause.words if word.of(opposite or "", guess.intent)]
+    if guess.intent in ("undo", "redo") and len(said) == 2 and _speaks_of_an_undo(clause, *said):
+        return Guess("redo", _SURE_LEAD)
     if opposite and said == [clause.verb] and clause.verb.of(opposite) and guess.lead < _CLEAR_LEAD:
         return Guess(opposite, guess.lead)
     if clause.has("stead") and [len(m.numbers) for m in clause.mentions] == [1, 1]:
@@ -60,6 +67,12 @@ def _as_the_verb_says(clause: Clause, guess: Guess) -> Guess:
         )
     tags = clause.verb.of("tag") and not clause.has("must", "ban", "untag", "not")
     return Guess("tag", _CLEAR_LEAD) if tags and clause.mentioning(*PHOTOS) else guess
+
+
+def _speaks_of_an_undo(clause: Clause, verb: Word, other: Word) -> bool:
+    """ "Herstel wat ik ongedaan heb gemaakt": the second verb says what to bring back."""
+    between = clause.words[clause.words.index(verb) : clause.words.index(other)]
+    return other.of("undo") and any(word.of("linking") for word in between)
 
 
 def _reads_as_search(clause: Clause, guess: Guess) -> bool:

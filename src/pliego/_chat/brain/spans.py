@@ -203,6 +203,8 @@ def _describes(
         return noun and not pointers and not (len(span) == 1 and span[0].of("cardinal"))
     if any(word.of("described", *VERBS) for word in span[:1]) or span[0].of("not"):
         return False
+    if span[0].of("it") and not span[0].of("the", "this", "those"):
+        return False  # "(put) it on that other page"
     # "las de la playa", "die mit Omri", "celles avec Omri"
     elided = span[0].of("those") and len(span) > 1 and span[1].of("of", "with", "relative")
     narrowed = elided or any(mention.kind == "those" for mention in pointers)
@@ -237,7 +239,11 @@ def _traits(span: Sequence[Word]) -> set[str]:
         if not span[0].of("the", "all"):
             # "Three photos" could be any three; "photos" are all those of a page, if one is named.
             traits.add("any" if span[0].of("photos") else "vague")
-    if any(word.of("photo") for word in span) and not any(word.of("photos") for word in span):
+    ranked = any(word.of("ordinal", "last") for word in span[:2])  # "the first sunset"
+    one = any(word.of("photo") for word in span) or (
+        ranked and not any(word.of("cardinal", "digits") for word in span)
+    )
+    if one and not any(word.of("photos") for word in span):
         traits.add("single")
     if any(word.of("those", "one") and not word.of("the") for word in span) or (
         span[0].of("those") and not any(word.of("photo", "photos") for word in span)
