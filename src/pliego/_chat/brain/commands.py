@@ -115,7 +115,9 @@ def _theme(refs: Referents) -> list[Call]:
         theme = refs.intents.nearest_mood(refs.clause)
     if theme is None or refs.clause.verb.of("remove"):
         raise Question("theme", themes=refs.desk.listed(list(offered.values())))
-    also = _improve(refs) if refs.clause.verb.of("rebuild") or refs.has("count") else []
+    # In "stel het donkere thema in", the verb's object is the theme and not the book.
+    whole = refs.clause.has("book", "pages", "all", "with") or refs.clause.mentioning("it")
+    also = _improve(refs) if (refs.clause.verb.of("rebuild") and whole) or refs.has("count") else []
     return [Call("apply_theme", {"theme": theme}), *also]
 
 

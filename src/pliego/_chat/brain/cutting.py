@@ -39,7 +39,9 @@ def pieces(words: list[Word], language: str) -> list[list[Word]]:
 
 def verb_of(words: Sequence[Word], verb_last: bool) -> Word:
     """The verb, if it stands where a request has it."""
-    for word in words:
+    for before, word in pairwise([NOTHING, *words]):
+        if word.of(*TEXTS) and before.of("the"):
+            break  # "La légende est fausse" opens with a noun
         if word.of(*VERBS) and not word.of("wish"):
             return word
         if not word.of(*OPENERS, "not", "it", "those"):

@@ -84,7 +84,7 @@ def ruled_out(clause: Clause) -> set[str]:
         out.add("place")
     if clause.verb.of("delete") and not has("stead", "instead"):
         out |= {"place", "swap"}  # "Delete the last photo on page 2" cannot put one there
-    if [m.roles for m in clause.mentioning("book")] == [{"from"}]:
+    if [m.roles for m in clause.mentions if m.kind not in PHOTOS] == [{"from"}] and has("book"):
         out.add("place")
     if any(word.of("tag") and word is not clause.verb for word in clause.words):
         out |= {"remove", "clear"}  # it is the tag that should go

@@ -243,7 +243,7 @@ class Mentions:
         if not positions:
             return None
         noun = self._at(stop)
-        if not noun.kinds or noun.of("page", "pages", "edit"):
+        if not noun.kinds or noun.of("page", "pages", "edit", "full"):
             return None  # "the first day", "the last change"
         if not noun.of("photo", "photos", "one") and len(positions) == 1:
             subject = self.found[0] if self.found else None

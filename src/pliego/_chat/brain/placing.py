@@ -143,7 +143,11 @@ def _gap(refs: Referents) -> int | None:
 
 
 def _page_alone(refs: Referents) -> list[Call]:
-    if refs.clause.has("person", "photo", "photos"):
+    of_something = any(
+        link.of("from", "with") and (not word.kinds or word.of("linking", "familiar"))
+        for link, word in pairwise(refs.clause.words)
+    )
+    if of_something or refs.clause.has("person", "photo", "photos"):
         raise Question("photos")  # they are spoken of, so an empty page is not what is wanted
     count = refs.take("count")
     named = [

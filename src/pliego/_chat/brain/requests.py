@@ -10,7 +10,7 @@ from pliego._chat.brain.commands import EDITS, LOOKS
 from pliego._chat.brain.intents import Intents
 from pliego._chat.brain.reading import intent_of, is_lookup
 from pliego._chat.brain.referents import Question
-from pliego._chat.brain.words import OPENERS
+from pliego._chat.brain.words import OPENERS, TEXTS
 from pliego._chat.tools.desk import Desk
 from pliego._library.people import all_people
 
@@ -101,6 +101,8 @@ def _together(
         if meant.intent in LOOKS and _is_put_forward(request.clause):
             return meant, remark
         return replace(request, intent="unsure") if request.intent in EDITS else request, remark
+    if meant.intent == "erase" and remark.clause.has("person") and not remark.clause.has(*TEXTS):
+        return replace(request, intent="unsure"), remark  # "That is not Ana, remove her name"
     if meant.intent == "place":
         clause = context.with_target(clause, remark.clause)
     elif meant.intent == "rebuild":
@@ -240,7 +242,8 @@ def _check_aside(aside: Request, earlier: list[Request], desk: Desk) -> None:
         return
     if any(word.of("doubt") for word in clause.words[:2]) or aside.intent == "retract":
         raise Question("unclear")
-    if clause.asks and clause.opening.of("ask") and aside.intent not in LOOKS:
+    supposed = clause.opening.of("ask") or not _is_put_forward(earlier[-1].clause)
+    if clause.asks and supposed and aside.intent not in LOOKS:
         raise Question("unclear")  # "…, what would happen?"
     if aside.intent == "hold" and earlier[-1].intent not in _PROTECTIVE:
         raise Question("unclear")
