@@ -68,8 +68,16 @@ def spreads(label, results, firsts):
 
 
 def warm(arguments, home):
-    asked = requests(arguments.data)
-    results, firsts = timed(Studio(home), [request["text"][at] for request, at in asked])
+    asked, studio, looks = requests(arguments.data), Studio(home), []
+    ask = studio.searcher.agent.looks.ask
+
+    def timed_ask(hashes, questions):
+        started, answers = time.perf_counter(), ask(hashes, questions)
+        looks.append((time.perf_counter() - started, answers.size, len(hashes)))
+        return answers
+
+    studio.searcher.agent.looks.ask = timed_ask
+    results, firsts = timed(studio, [request["text"][at] for request, at in asked])
     source = Library(arguments.library)
     sources = sorted(library_photos(source, 0, count_photos(source)), key=lambda photo: photo.id)
     size = count_photos(Library(home))
@@ -81,7 +89,10 @@ def warm(arguments, home):
         return Case(request["id"], request["kind"], language, "", *key, set(), set(result.ids))
 
     cases = [case(*request, result) for request, result in zip(asked, results, strict=True)]
+    seconds, answers, photos = map(sum, zip(*looks, strict=True))
     return spreads("Warm dig", results, firsts) | {
+        "Questions per look, mean": answers / photos,
+        "Per photo and question (ms)": 1000 * seconds / answers,
         "Warm dig, mean (s)": statistics.fmean(result.seconds for result in results),
         "Second looks, mean": statistics.fmean(result.economy.looked for result in results),
         "F1": f1(cases),

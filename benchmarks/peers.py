@@ -29,7 +29,7 @@ class ImmichWay:
         graph = encoders.picture(Graph(Weights(folder, ["siglip"]), eight_bit=False))
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
-    def vectors(self, files, scratch):
+    def vectors(self, files, scratch, overlapped=True):
         import pyvips
 
         pyvips.cache_set_max(0)
@@ -41,6 +41,8 @@ class ImmichWay:
             reduced.jpegsave(str(scratch / file.name), Q=80, subsample_mode="off")
             return scratch / file.name
 
+        if not overlapped:
+            return np.stack([self.vector(Image.open(preview(file))) for file in files])
         with ThreadPoolExecutor(3) as previews, ThreadPoolExecutor(2) as model:
             made = previews.map(preview, files)
             return np.stack(list(model.map(lambda file: self.vector(Image.open(file)), made)))

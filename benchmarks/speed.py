@@ -9,6 +9,7 @@ import argparse
 import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -74,8 +75,10 @@ def importing(models, files, scratch):
         threads: lambda peer=peer: found.update(theirs=peer.vectors(files, scratch))
         for threads, peer in peers.items()
     }
-    times = in_turns(contenders | {"ours": ours}, len(files))
-    report("Import until searchable", times.pop("ours"), min(times.values()))
+    one_by_one = partial(peers[cores()].vectors, files, scratch, overlapped=False)
+    times = in_turns(contenders | {"ours": ours, "one by one": one_by_one}, len(files))
+    report("Import until searchable", times["ours"], min(times[threads] for threads in peers))
+    report("Import; the peer one step at a time", times["ours"], times["one by one"])
     cosines = (found["ours"] * found["theirs"]).sum(axis=1)
     return f"Cosine to the peer's vectors: mean {cosines.mean():.4f}, least {cosines.min():.4f}"
 
