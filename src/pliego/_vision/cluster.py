@@ -35,7 +35,7 @@ class Cluster:
             from distributed import Client
         except ImportError as error:
             raise PliegoError(
-                "--cluster needs Dask. In Pliego's folder, run: pip install '.[cluster]'"
+                "--cluster needs Dask. Run `pip install distributed`, or install '.[cluster]'."
             ) from error
         if not address.strip():  # Dask would start a cluster of its own
             raise PliegoError("--cluster takes a scheduler's address, such as tcp://desktop:8786.")

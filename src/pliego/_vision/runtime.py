@@ -45,9 +45,8 @@ class Network:
         self._session: Any = None
         self._lock = threading.Lock()
 
-    def __call__(self, inputs: Mapping[str, NDArray[Any]], *outputs: str) -> list[Floats]:
-        """The outputs that are named, or else all in their order."""
-        return list(self.load().run(outputs or None, inputs))
+    def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[Floats]:
+        return list(self.load().run(None, inputs))
 
     def shape(self, name: str) -> list[int]:
         return next(list(each.shape) for each in self.load().get_inputs() if each.name == name)
