@@ -143,8 +143,9 @@ def test_a_failing_cluster_is_named_and_the_work_goes_on_later(photos, dask, tmp
 
 def test_a_wrong_address_is_refused(monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_S", 0.3)
-    with pytest.raises(PliegoError, match="takes a scheduler's address"):
-        cluster.Cluster(" ", Settings())
+    for address in ("", " ", "no-port", "http://127.0.0.1:1", "127.0.0.1:x"):
+        with pytest.raises(PliegoError, match="takes a scheduler's address"):
+            cluster.Cluster(address, Settings())
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(PliegoError, match="No Dask scheduler answers at tcp"):

@@ -33,12 +33,17 @@ class Cluster:
     def __init__(self, address: str, settings: Settings) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError as error:
             raise PliegoError(
                 "--cluster needs Dask. Run `pip install distributed`, or install '.[cluster]'."
             ) from error
-        if not address.strip():  # Dask would start a cluster of its own
-            raise PliegoError("--cluster takes a scheduler's address, such as tcp://desktop:8786.")
+        try:  # Dask starts a cluster of its own for no address, and hangs on a malformed one
+            get_address_host_port(address)
+        except ValueError as error:
+            raise PliegoError(
+                f"--cluster takes a scheduler's address, such as tcp://desktop:8786: {error}"
+            ) from error
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures arrive as exceptions
         try:
             self._client: Any = Client(address, timeout=_CONNECT_S, set_as_default=False)
