@@ -33,7 +33,7 @@ class Cluster:
     def __init__(self, address: str, settings: Settings) -> None:
         try:
             from distributed import Client
-            from distributed.comm import get_address_host_port
+            from distributed.comm.addressing import get_address_host_port
         except ImportError as error:
             raise PliegoError(
                 "--cluster needs Dask. Run `pip install distributed`, or install '.[cluster]'."
