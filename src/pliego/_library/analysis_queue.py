@@ -1,6 +1,5 @@
 """Which photos still need a vector or a description. The queue is the database itself."""
 
-import json
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from pliego._library.columns import Column, Flags, Integers, ids_in
+from pliego._library.photos import content_hashes
 from pliego._library.store import Library
 from pliego._vision.models import Models
 from pliego._vision.workers import Task
@@ -55,11 +55,7 @@ class Queue:
     def described_hashes(self) -> list[tuple[int, str]]:
         ids = self._scope()
         described = ids[self._results["describe"].of(self._library, ids) != 0]
-        rows = self._library.db.execute(
-            "SELECT id, content_hash FROM photos WHERE id IN (SELECT value FROM json_each(?))",
-            (json.dumps(described.tolist()),),
-        )
-        return [tuple(row) for row in rows]
+        return list(content_hashes(self._library, described.tolist()).items())
 
     def put_description(self, photo_id: int, text: str) -> None:
         with self._library.transaction() as db:

@@ -127,6 +127,12 @@ def photos_by_number(library: Library, album_id: int, numbers: Sequence[int]) ->
     return [found[number] for number in numbers]
 
 
+def content_hashes(library: Library, ids: Sequence[int]) -> dict[int, str]:
+    """By id, without the cost of reading whole photos."""
+    sql = "SELECT id, content_hash FROM photos WHERE id IN (SELECT value FROM json_each(?))"
+    return dict(library.db.execute(sql, (json.dumps(list(ids)),)).fetchall())
+
+
 def count_photos(library: Library) -> int:
     return int(library.db.execute("SELECT count(*) FROM photos").fetchone()[0])
 

@@ -1,6 +1,5 @@
 """The second look: yes-or-no questions put to a photo's kept visual tokens."""
 
-import json
 import threading
 from collections.abc import Sequence
 from functools import partial
@@ -8,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from pliego._library.analysis import Analyst
+from pliego._library.photos import content_hashes
 from pliego._library.store import Library
 from pliego._library.vectors import Floats
 from pliego._progress import Progress
@@ -33,11 +33,8 @@ class Looks:
 
     def possible(self, photo_ids: Sequence[int]) -> dict[int, str]:
         """The content hashes of those photos that have visual tokens."""
-        rows = self._library.db.execute(
-            "SELECT id, content_hash FROM photos WHERE id IN (SELECT value FROM json_each(?))",
-            (json.dumps(list(photo_ids)),),
-        )
-        return {photo_id: key for photo_id, key in rows if key in self._analyst.tokens}
+        hashes = content_hashes(self._library, photo_ids).items()
+        return {photo_id: key for photo_id, key in hashes if key in self._analyst.tokens}
 
     def ask(self, hashes: Sequence[str], questions: Sequence[str]) -> Floats:
         """How much more yes than no, by photo and question. NaN where tokens are unreadable."""
