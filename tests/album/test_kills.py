@@ -61,3 +61,19 @@ def test_a_stopped_export_keeps_the_earlier_pdf(library, album, tmp_path, before
     assert target.read_bytes() == b"the earlier one"
     assert run(library, "export", "-o", target)[0] == 0
     assert len(pypdfium2.PdfDocument(target)) == 4
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        _DIE + "import typst; typst.Compiler = die",
+        _DIE.replace("SIGKILL", "SIGTERM") + "import pypdf; pypdf.PdfWriter.write = die",
+    ],
+    ids=["killed while it works", "told to stop while it writes"],
+)
+def test_a_stopped_export_leaves_nothing_beside_its_target(library, album, tmp_path, before):
+    folder = tmp_path / "desktop"
+    folder.mkdir()
+    stopped, errors = run(library, "export", "-o", folder / "book.pdf", before=before)
+    assert stopped and "Traceback" not in errors
+    assert not list(folder.iterdir())

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from PIL import ImageOps
 
 from pliego._album.books import read
-from pliego._album.pdf import Leaf, Picture, write_pdf
+from pliego._album.pdf import Leaf, Picture, make_pdf
 from pliego._album.preflight import Problem, Proof, problems
 from pliego._album.printers import Wrap, profile_named
 from pliego._album.sheets import Frame, Sheet
@@ -65,31 +65,37 @@ def export(
     files = _files(proof, target, spine_mm)
     leaves = [leaf for part in files.values() for leaf in part]
     try:
-        with ExitStack() as stack:
-            streams = [stack.enter_context(whole_file(_writable(path))) for path in files]
-            folder = Path(stack.enter_context(TemporaryDirectory(prefix="pliego-")))
-            pictures = iter(_pictures(proof, leaves, folder, progress))
-            for stream, part in zip(streams, files.values(), strict=True):
-                write_pdf(
-                    stream,
+        for path in files:
+            _check_writable(path)
+        with TemporaryDirectory(prefix="pliego-") as folder:
+            pictures = iter(_pictures(proof, leaves, Path(folder), progress))
+            made = [
+                make_pdf(
                     part,
                     [next(pictures) for _ in part],
                     title=proof.covers.title or album.name,
                     language=saved.book.language,
                     has_covers=proof.profile.wrap is None,
                 )
+                for part in files.values()
+            ]
+            # Only now does anything appear beside the target, for a kill to leave behind.
+            with ExitStack() as stack:
+                for path, pdf in zip(files, made, strict=True):
+                    pdf.write(stack.enter_context(whole_file(path)))
     except OSError as error:
         raise PliegoError(f"Cannot write {target}: {error.strerror or error}.") from error
     return Export(tuple(files), len(proof.pages), tuple(found))
 
 
-def _writable(path: Path) -> Path:
+def _check_writable(path: Path) -> None:
     """A slip of the shell's completion must not cost a photo, or any other file."""
     if path.is_dir():
         raise PliegoError(f"{path} is a folder. Name a file, such as {path / 'book.pdf'}.")
     if path.exists() and path.suffix.lower() != ".pdf":
         raise PliegoError(f"{path} exists and is not a PDF, so it is not overwritten.")
-    return path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=path.parent).close()
 
 
 def _files(proof: Proof, target: Path, spine_mm: float | None) -> dict[Path, list[Leaf]]:

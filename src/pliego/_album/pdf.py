@@ -51,15 +51,15 @@ class Picture:
     rect: Rect
 
 
-def write_pdf(
-    stream: IO[bytes],
+def make_pdf(
     leaves: Sequence[Leaf],
     pictures: Sequence[Sequence[Picture]],
     *,
     title: str,
     language: str,
     has_covers: bool,
-) -> None:
+) -> PdfWriter:
+    """Ready to be written, for as long as the pictures are on disk."""
     writer = PdfWriter(clone_from=io.BytesIO(_set_type(leaves, title, language)))
     srgb = _srgb(writer)
     for page, leaf, shown in zip(writer.pages, leaves, pictures, strict=True):
@@ -69,7 +69,7 @@ def write_pdf(
         page.trimbox = RectangleObject((x, y, x + width, y + height))
     # Page 1 is a right-hand page, so a viewer pairs it with the cover or shows it alone.
     writer.page_layout = "/TwoPageLeft" if has_covers else "/TwoPageRight"
-    writer.write(stream)
+    return writer
 
 
 def _set_type(leaves: Sequence[Leaf], title: str, language: str) -> bytes:

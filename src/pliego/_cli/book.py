@@ -1,5 +1,6 @@
 """`pliego improve`, `show`, `export`, `preflight`, `undo` and `redo`."""
 
+import signal
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -93,6 +94,7 @@ def export(
     """Write the book as a PDF."""
     from pliego._album.export import export
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up, as after Ctrl+C
     with progress_bars() as progress:
         made = export(
             *_open(album),
