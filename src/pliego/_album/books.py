@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 
 from pliego._album.editing import edited, without_strays
 from pliego._album.edits import Edit, Improve, Tag
@@ -136,17 +137,23 @@ def why_left_out(
     saved, source = read(library, album)
     book, placed = saved.book, saved.book.placed
     shown = {source.photos[number].burst: number for number in placed}
-    found = {}
-    for photo in each_album_photo(library, album.id, numbers):
-        if (number := photo.number or 0) not in placed:
-            reason = book.passed_over.get(number, "unplaced")
-            if book.marks.get(number) == "never":
-                reason = "never"
-            elif reason == "never" or (reason == "burst" and photo.burst not in shown):
-                reason = "unplaced"  # what Improve went by is no longer so
-            text = say(language, f"book.left_out.{reason}", other=shown.get(photo.burst))
-            found[number] = LeftOut(reason, text)
-    return found
+    asked = sorted({*(source.photos if numbers is None else numbers)} - {*placed})
+    spare = [number for number in asked if book.passed_over.get(number) == "burst"]
+    better = {p.number: shown.get(p.burst) for p in each_album_photo(library, album.id, spare)}
+
+    @cache
+    def told(reason: str, other: int | None) -> LeftOut:
+        return LeftOut(reason, say(language, f"book.left_out.{reason}", other=other))
+
+    def why(number: int) -> LeftOut:
+        reason = book.passed_over.get(number, "unplaced")
+        if book.marks.get(number) == "never":
+            reason = "never"
+        elif reason == "never" or (reason == "burst" and not better.get(number)):
+            reason = "unplaced"  # what Improve went by is no longer so
+        return told(reason, better.get(number))
+
+    return {number: why(number) for number in asked if number in source.photos}
 
 
 @contextmanager
