@@ -1,25 +1,31 @@
 import csv
 from datetime import date, datetime
-from statistics import mean
+from statistics import mean, median
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
-from tests.album.checks import assert_kind_to_photos, assert_sound, geometry_of, pages_of
+from tests.album.checks import assert_kind_to_photos, assert_sound, frame_of, geometry_of, pages_of
 from tests.album.made_up import PANORAMA, holiday, make_album, shot
 
 from pliego._album import books
 from pliego._album import edits as e
+from pliego._album.choices import hero_layout, suits_a_spread
+from pliego._album.cropping import window
 from pliego._album.errors import EditError
-from pliego._album.paperwork import PHRASE_VECTORS
+from pliego._album.layouts import EDGE, FILL
+from pliego._album.sizes import SIZES
+from pliego._album.subjects import PHRASE_VECTORS, PHRASES
 from pliego._album.themes import THEMES
 from pliego._album.titles import dates
+from pliego._album.view import view
 from pliego._library.albums import create_album
 from pliego._library.importer import import_paths
 from pliego._library.vectors import Vectors
 from pliego._settings import Settings
 
 DAY = 24 * 60
+LETTER = "a scanned text document"
 ROME, FLORENCE = {"lat": 41.9, "lon": 12.49}, {"lat": 43.77, "lon": 11.25}
 
 
@@ -29,6 +35,12 @@ def walk(count, day=0, **columns):
 
 def reasons(library, album):
     return {number: out.reason for number, out in books.why_left_out(library, album).items()}
+
+
+def looking_like(library, phrases):
+    """Give the first photos the vectors of these phrases."""
+    vectors = np.load(PHRASE_VECTORS)[[PHRASES.index(phrase) for phrase in phrases]]
+    Vectors(library, Settings().embedding_model).put(range(1, len(phrases) + 1), vectors)
 
 
 def headings(book):
@@ -59,18 +71,93 @@ def test_what_stays_out_of_a_book(library, columns, reason):
 
 def test_paperwork_is_known_by_its_stored_vector(library):
     album = make_album(library, [*walk(5), shot(100, rating=5)])
-    receipt, document, screen, photo, sign, _ = np.load(PHRASE_VECTORS)
-    vectors = np.array([receipt, document, screen, photo, sign, receipt])
-    Vectors(library, Settings().embedding_model).put(range(1, 7), vectors)
+    receipt, screen = "a photo of a shop receipt", "a screenshot of a phone app or a web page"
+    looking_like(library, [receipt, LETTER, screen, "a photo", "a photo of a sign", receipt])
     books.improve(library, album)
     assert reasons(library, album) == {1: "receipt", 2: "receipt", 3: "screenshot"}
 
 
 def test_an_album_of_old_letters_is_still_a_book(library):
     album = make_album(library, walk(4))
-    letters = np.load(PHRASE_VECTORS)[[1, 1, 1, 1]]
-    Vectors(library, Settings().embedding_model).put(range(1, 5), letters)
+    looking_like(library, [LETTER] * 4)
     assert len(books.improve(library, album).saved.book.placed) == 4
+
+
+def test_sights_and_people_get_more_room_than_patches_of_ground(library):
+    album = make_album(library, walk(24))
+    shown = ["a photo of the ground"] * 24
+    shown[6], shown[15] = "a famous landmark", "a photo of a child"
+    looking_like(library, shown)
+    books.improve(library, album)
+    areas = {n: frame_of(library, album, n).rect.area for n in range(1, 25)}
+    assert min(areas.pop(7), areas.pop(16)) > 2 * median(areas.values())
+    assert view(library, album)["cover"]["photo"] == 7
+
+
+def test_people_whom_nobody_tagged_are_kept_from_the_edge_and_the_fold(library):
+    sizes = [(4032, 3024), (4032, 3024), PANORAMA, PANORAMA]
+    album = make_album(library, [shot(n, size) for n, size in enumerate(sizes)])
+    looking_like(library, ["a landscape", "a group of people"] * 2)
+    scene, group, wide_view, wide_group = books.read(library, album)[1].photos.values()
+    square = SIZES["square"]
+    assert [hero_layout(photo, square, may_fill=True) for photo in (scene, group)] == [FILL, EDGE]
+    assert [suits_a_spread(photo, square) for photo in (wide_view, wide_group)] == [True, False]
+    assert window(group, 1.6).y < window(scene, 1.6).y
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize(("title", "beside"), [("Rome", True), ("Eyjafjallajökull " * 3, False)])
+def test_a_title_stands_beside_an_upright_photo_if_it_fits(library, theme, title, beside):
+    album = make_album(library, [shot(0, (2828, 4242))])
+    titled = e.SetText(page=1, field="title", text=title)
+    books.apply(library, album, [e.SetTheme(theme=theme), e.Improve(), titled])
+    saved, source = books.read(library, album)
+    assert_sound(saved.book, source)
+    assert (frame_of(library, album, 1).height > 210) == beside
+    assert not any(text.overflows for text in geometry_of(library, album).sheet(1).texts)
+
+
+def test_upright_photos_are_seldom_alone_on_landscape_pages(library):
+    shots = [made | {"width": 2828, "height": 4242} for made in holiday(80)]
+    change = books.apply(
+        library, make_album(library, shots), [e.SetSize(size="landscape"), e.Improve()]
+    )
+    pages = change.saved.book.pages
+    assert mean(len(page.photos) == 1 and not page.title for page in pages) < 0.1
+
+
+def test_panoramas_do_not_crowd_the_other_pages(library):
+    plain = make_album(library, walk(90), "Plain")
+    wide = [shot(150 * n + 5, PANORAMA) for n in range(1, 6)]
+    with_spreads = make_album(library, walk(90) + wide, "Wide")
+    fewer, more = (books.improve(library, a).saved.book.pages for a in (plain, with_spreads))
+    assert sum(page.across for page in more) == 5
+    assert len(more) >= len(fewer) + 8
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("iceland-2016", "Iceland 2016"),
+        ("2024-08-10_New_York", "2024-08-10 New York"),
+        ("usa-2015", "USA 2015"),
+        ("Baden-Baden", "Baden-Baden"),
+        ("our first-ever trip", "our first-ever trip"),
+        ("2019-2020", "2019-2020"),
+        ("_", "_"),
+    ],
+)
+def test_only_a_name_like_a_folders_is_rewritten_for_the_cover(library, name, title):
+    assert view(library, create_album(library, name))["cover"]["title"] == title
+
+
+@pytest.mark.parametrize("theme", ["dark", "modern"])
+@pytest.mark.parametrize("size", ["square", "landscape", "portrait"])
+@pytest.mark.parametrize("shape", [(4032, 3024), (4242, 2828)])
+def test_a_cover_that_should_bleed_does_with_usual_photos(library, theme, size, shape):
+    album = make_album(library, [shot(0, shape)])
+    books.apply(library, album, [e.SetTheme(theme=theme), e.SetSize(size=size)])
+    assert view(library, album)["cover"]["frames"][0]["x"] < 0
 
 
 def test_an_album_that_is_soft_throughout_is_still_a_book(library):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pliego._album.cropping import faces_are_safe, ppi, window
+from pliego._album.cropping import faces_are_safe, most_crop, ppi, window
 from pliego._album.geometry import content_box, edge_frame, page_scale, spread_frame
 from pliego._album.layouts import EDGE, FILL, PHOTO, trees
 from pliego._album.model import Page
@@ -53,13 +53,12 @@ def suits_a_spread(photo: BookPhoto, size: Size) -> bool:
     """A panorama with the pixels for it, and nothing that matters in the fold."""
     page, frame = Rect(0, 0, *size), spread_frame(photo, size)
     wide = photo.width / photo.height >= PANORAMA_ASPECT and frame.width > 2 * size.width
-    in_the_fold = photo.subject_in_middle or len(photo.people) > len(photo.faces)
+    in_the_fold = photo.subject_in_middle or photo.unmarked_people
     return wide and not in_the_fold and _bears(photo, frame, [page, page.moved(size.width)])
 
 
 def _bears(photo: BookPhoto, frame: Rect, pages: list[Rect]) -> bool:
     shown = window(photo, frame.aspect)
-    # Somebody is tagged, but nobody said where, so any crop might cut them.
-    limit = 0.05 if len(photo.people) > len(photo.faces) else _MOST_CROP_TO_FILL
+    limit = most_crop(photo, _MOST_CROP_TO_FILL)
     sharp = ppi(photo, frame, shown) >= LOWEST_PPI
     return sharp and 1 - shown.area <= limit and faces_are_safe(photo, frame, pages)

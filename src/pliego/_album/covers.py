@@ -1,6 +1,6 @@
 """The front cover, the back and the spine."""
 
-from pliego._album.cropping import faces_are_safe, ppi, window
+from pliego._album.cropping import faces_are_safe, most_crop, ppi, window
 from pliego._album.geometry import Geometry
 from pliego._album.selection import appeal, flaws
 from pliego._album.sheets import Role, Sheet, Text, shape
@@ -8,12 +8,13 @@ from pliego._album.sizes import BLEED, LOWEST_PPI, MM_PER_POINT, SAFE, SIZES, Re
 from pliego._album.source import BookPhoto, Source
 from pliego._album.themes import Type
 from pliego._album.timeline import in_order
-from pliego._album.titles import dates
+from pliego._album.titles import book_title, dates
 from pliego._album.typesetting import set_text
 
 _TITLE_SCALE = 1.55
 _TITLE_BAND = 0.28  # of the height
 _MOST_CROP = 0.25
+_MOST_CROP_TO_BLEED = 0.35  # a phone's photo on a landscape cover, or a camera's on a portrait one
 _THINNEST_LETTERED_SPINE = 6.0
 _DAYS_NAMED_UP_TO = 20
 
@@ -27,7 +28,7 @@ class Covers:
         self._reach = reach
         self._sample = source.sample or source.photos
         chosen = geometry.book.cover
-        self.title = source.name if chosen.title is None else chosen.title
+        self.title = book_title(source.name) if chosen.title is None else chosen.title
         self.subtitle = self._when() if chosen.subtitle is None else chosen.subtitle
         self._margin = max(SAFE + 3, self._theme.margin * geometry.scale)
         self._texts = self._heading()
@@ -80,6 +81,10 @@ class Covers:
     def _title_first(self) -> bool:
         return self._theme.cover in ("window", "banner")
 
+    @property
+    def _bleeds(self) -> bool:
+        return self._theme.cover in ("poster", "banner")
+
     def _when(self) -> str:
         book, photos = self._geometry.book, self._geometry.photos
         days = [m.day for m in in_order(photos[n] for n in book.placed or self._sample) if m.day]
@@ -120,8 +125,7 @@ class Covers:
         trim = self._geometry.trim
         words = self._texts[-1].rect.bottom if self._texts else 0.0
         band = max(_TITLE_BAND * trim.height, words + 2 * SAFE)
-        bleeds = self._theme.cover in ("poster", "banner")
-        outer = trim.grown(self._reach if bleeds else -self._margin - 4)
+        outer = trim.grown(self._reach if self._bleeds else -self._margin - 4)
         top, bottom = (band, outer.bottom) if self._title_first else (outer.y, trim.height - band)
         return Rect(outer.x, top, outer.width, bottom - top)
 
@@ -132,14 +136,19 @@ class Covers:
         band = Rect(
             room.x, room.bottom - height if self._title_first else room.y, room.width, height
         )
+        usual = _MOST_CROP_TO_BLEED if self._bleeds else _MOST_CROP
         for rect in (room, band) if height > 0.7 * room.height else (room,):
             shown = window(photo, rect.aspect)
             sharp = ppi(photo, rect, shown) >= LOWEST_PPI
-            if sharp and 1 - shown.area <= _MOST_CROP and faces_are_safe(photo, rect, [trim]):
+            whole_enough = 1 - shown.area <= most_crop(photo, usual)
+            if sharp and whole_enough and faces_are_safe(photo, rect, [trim]):
                 return rect
         rect = room.within(trim.grown(-self._margin)).fitted(photo.width / photo.height)
         scale = min(1.0, max(ppi(photo, rect, Rect(0, 0, 1, 1)) / LOWEST_PPI, 0.3))
-        return rect.centred(rect.width * scale, rect.height * scale)
+        rect = rect.centred(rect.width * scale, rect.height * scale)
+        if self._theme.cover == "banner":  # flush with the title, and standing on the margin
+            return rect._replace(x=self._margin, y=trim.height - self._margin - rect.height)
+        return rect
 
     def _best_photo(self) -> int | None:
         """The same in every theme and for every shop, so that the screen shows what is printed."""

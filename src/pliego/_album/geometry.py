@@ -10,15 +10,16 @@ from pliego._album.layouts import EDGE, FILL, PHOTO, arrange, rows
 from pliego._album.model import Book, Page
 from pliego._album.sheets import Box, Frame, Role, Shape, Sheet, Text, shape
 from pliego._album.sizes import BLEED, MM_PER_POINT, SAFE, SIZES, Rect, Size
-from pliego._album.source import Photos, caption_counts
+from pliego._album.source import BookPhoto, Photos, caption_counts
 from pliego._album.themes import THEMES, Anchor, Theme, Type
 from pliego._album.typesetting import set_text
-from pliego._library.photos import Photo
 
 _BINDING = 2.0  # what the fold swallows of the inner margin
 _FOOT = SAFE + 6.5  # leaves the page number inside the safe area
 _TEXT_GAP = 6.0
 _CAPTION_GAP = 1.6
+_BESIDE_GAP = 9.0
+_NARROWEST_HEADING = 42.0
 _LONGEST_OWN_CAPTION = 90  # characters. Longer ones are catalogue entries, and are not printed.
 
 
@@ -33,7 +34,7 @@ def content_box(theme: Theme, size: Size, *, left: bool) -> Rect:
     return Rect(margin + (0 if left else _BINDING), margin, width, height - max(margin + 4, _FOOT))
 
 
-def edge_frame(photo: Photo, size: Size, *, left: bool) -> Rect:
+def edge_frame(photo: BookPhoto, size: Size, *, left: bool) -> Rect:
     """From edge to edge one way. An upright photo also takes the outer edge, away from the fold."""
     sheet = Rect(0, 0, *size).grown(BLEED)
     frame = sheet.fitted(photo.width / photo.height)
@@ -44,7 +45,7 @@ def edge_frame(photo: Photo, size: Size, *, left: bool) -> Rect:
     return frame
 
 
-def spread_frame(photo: Photo, size: Size) -> Rect:
+def spread_frame(photo: BookPhoto, size: Size) -> Rect:
     """Across both pages, measured from the left one."""
     spread = Rect(0, 0, 2 * size.width, size.height).grown(BLEED)
     frame = spread.fitted(photo.width / photo.height)
@@ -92,6 +93,8 @@ class Geometry:
         """The sheet that `page` would be, were it the book's page `number`."""
         left = number % 2 == 0
         box = content_box(self.theme, self.size, left=left)
+        if opening := self._beside_its_photo(page, number, box):
+            return opening
         heading, shapes = self._heading(page, box)
         caption = self._page_caption(page, box)
         top = max((part.rect.bottom + _TEXT_GAP for part in heading), default=box.y)
@@ -199,6 +202,33 @@ class Geometry:
             words = page.subtitle.upper() if capitals else page.subtitle
             texts.append(self._text(words, "subtitle", theme.subtitle, box, 2).moved(0, y))
         return texts, shapes
+
+    def _beside_its_photo(self, page: Page, number: int, box: Rect) -> Sheet | None:
+        """An upright photo keeps its full height if the heading fits in the paper that is left."""
+        if page.layout not in (EDGE, FILL) or page.across or len(page.photos) != 1:
+            return None
+        left, photo = number % 2 == 0, page.photos[0]
+        if not (page.title or page.subtitle) or page.caption or self.caption(photo):
+            return None
+        rect = edge_frame(self.photos[photo], self.size, left=left)
+        inner = SAFE + _BINDING
+        start = rect.right + _BESIDE_GAP if left else inner
+        end = self.size.width - inner if left else rect.x - _BESIDE_GAP
+        if end - start < _NARROWEST_HEADING:
+            return None
+        margin = min(max(0.0, box.y - SAFE), (end - start - _NARROWEST_HEADING) / 2)
+        strip = Rect(start + margin, box.y, end - start - 2 * margin, box.height)
+        texts, shapes = self._heading(page, strip)
+        roomy = self._heading(page, box)[0]
+        if any(t.overflows or t.size < 0.75 * r.size for t, r in zip(texts, roomy, strict=True)):
+            return None
+        down = 0.42 * (box.bottom - texts[-1].rect.bottom)
+        return Sheet(
+            paper=self.paper(number),
+            shapes=tuple(part.moved(0, down) for part in shapes),
+            frames=(self.frame(photo, rect),),
+            texts=tuple(text.moved(0, down) for text in texts),
+        )
 
     def _lines_in(self, height: float) -> int:
         style = self.theme.caption

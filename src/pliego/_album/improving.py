@@ -4,15 +4,15 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from pliego._album.chapters import chapter_starts
+from pliego._album.choices import suits_a_spread
 from pliego._album.errors import EditError
 from pliego._album.model import MAX_PAGES, Book, Page
 from pliego._album.pagination import Slot, Story, fewest_pages, paginate
 from pliego._album.selection import shortlist, usable
 from pliego._album.sizes import MM_PER_INCH, SHARP_PPI, SIZES, Size
-from pliego._album.source import Source
+from pliego._album.source import BookPhoto, Source
 from pliego._album.timeline import Moment, in_order
 from pliego._album.titles import retitled
-from pliego._library.photos import Photo
 
 _PHOTOS_PER_PAGE = 2.7
 _PHOTOS_PER_AIRY_PAGE = 1.7
@@ -67,12 +67,14 @@ def improved(book: Book, source: Source, pages: int | None) -> Book:
     return retitled(book.but(pages=tuple(filled), passed_over=passed_over), source, openers)
 
 
-def _usual_pages(photos: Sequence[Photo], size: Size) -> int:
+def _usual_pages(shown: Sequence[BookPhoto], size: Size) -> int:
     """A small album is given more air, but no album more pages than it has pixels to fill."""
+    photos = [photo for photo in shown if not suits_a_spread(photo, size)]
+    spreads = len(shown) - len(photos)
     airy = min(len(photos) / _PHOTOS_PER_AIRY_PAGE, _THINNEST_BOOK)
     sharp_area = sum(p.width * p.height for p in photos) * (MM_PER_INCH / SHARP_PPI) ** 2
     fillable = max(sharp_area / (0.5 * size.width * size.height), len(photos) / _CROWDED_PER_PAGE)
-    return round(min(max(len(photos) / _PHOTOS_PER_PAGE, airy), fillable))
+    return 2 * spreads + round(min(max(len(photos) / _PHOTOS_PER_PAGE, airy), fillable))
 
 
 def _pinned(book: Book) -> dict[int, Page]:

@@ -12,7 +12,7 @@ from statistics import median
 
 from pliego._album.cropping import must_keep, ppi, window
 from pliego._album.sizes import LOWEST_PPI, Rect
-from pliego._library.photos import Photo
+from pliego._album.source import BookPhoto
 
 PHOTO = "."
 EDGE = "edge"
@@ -56,7 +56,7 @@ def rows(tree: str) -> int:
 
 
 def arrange(
-    tree: str, photos: Sequence[Photo], box: Rect, gap: tuple[float, float], *, may_crop: bool
+    tree: str, photos: Sequence[BookPhoto], box: Rect, gap: tuple[float, float], *, may_crop: bool
 ) -> list[Rect]:
     """A frame for each photo, `gap` apart across and down.
 
@@ -146,7 +146,7 @@ def _cut(
         yield from _cut(part, aspects[before:], cell, gap)
 
 
-def _room(photo: Photo, frame: Rect) -> float:
+def _room(photo: BookPhoto, frame: Rect) -> float:
     """How many times larger the frame could be. A file too small to see is enlarged anyway."""
     if min(frame.width, frame.height) <= 0:
         return 1.0
@@ -154,6 +154,6 @@ def _room(photo: Photo, frame: Rect) -> float:
     return max(worth, _SMALLEST_SIDE / max(frame.width, frame.height))
 
 
-def _shrunk(photo: Photo, frame: Rect) -> Rect:
+def _shrunk(photo: BookPhoto, frame: Rect) -> Rect:
     scale = min(1.0, _room(photo, frame))
     return frame.centred(frame.width * scale, frame.height * scale)

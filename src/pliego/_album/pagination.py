@@ -12,7 +12,7 @@ import numpy as np
 
 from pliego._album.chapters import pause
 from pliego._album.choices import hero_layout, planning_box, suits_a_spread, weights
-from pliego._album.geometry import Geometry
+from pliego._album.geometry import Geometry, edge_frame
 from pliego._album.layouts import EDGE, FILL, PHOTO, trees
 from pliego._album.model import MAX_PHOTOS_PER_PAGE, Book, Page
 from pliego._album.scoring import Floats, facts, layout_costs
@@ -22,6 +22,7 @@ from pliego._album.timeline import Moment
 # Like those in `scoring`, these weights were set by looking at books.
 _BY_COUNT = (0.0, 0.0, 0.0, 0.0, 0.0, 0.15, 0.25, 0.7, 0.8, 0.75)
 _PLAIN_HERO = 0.95  # for the least appealing photo alone on a page; the best earns half of that
+_LONELY = 4.0  # an upright photo alone on a landscape page, with no title to keep it company
 _SPLIT_SCENE = 0.25
 _MIXED_SCENES = 0.3
 _OPENS_ON_THE_RIGHT = 0.55
@@ -182,9 +183,15 @@ def _page_costs(story: Story, size: Size, thrift: float) -> tuple[Floats, dict[i
         standing = rank[index] / total
         bare = index not in forced
         layouts[1][index] = hero_layout(photo, size, may_fill=bare and standing >= 1 - 0.5 / thrift)
-        if layouts[1][index] != PHOTO:  # the paper around it is then part of the design
-            costs[1, index] = min(costs[1, index], 0.3 if layouts[1][index] == FILL else 0.45)
-        costs[1, index] += _PLAIN_HERO * (1 - 1.5 * standing)
+        if layouts[1][index] == FILL:
+            costs[1, index] = min(costs[1, index], 0.3)
+        elif layouts[1][index] == EDGE:  # some paper beside it is then part of the design
+            covered = edge_frame(photo, size, left=True).area / (size.width * size.height)
+            lonely = 0.0 if index in story.chapters else _LONELY * max(0.0, 0.68 - covered)
+            costs[1, index] = min(costs[1, index], 0.45 + lonely)
+        costs[1, index] += (
+            _PLAIN_HERO * (1 - 1.5 * standing) * (1.5 if index in story.chapters else 1)
+        )
         if suits_a_spread(photo, size):
             costs[_ACROSS, index] = _PANORAMA
     return costs, layouts

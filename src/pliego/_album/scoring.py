@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pliego._album.cropping import must_keep
 from pliego._album.layouts import MAX_CROP, PHOTO, parts, trees
 from pliego._album.sizes import LOWEST_PPI, MM_PER_INCH, SHARP_PPI, Rect
-from pliego._library.photos import Photo
+from pliego._album.source import BookPhoto
 
 Floats = NDArray[np.float64]
 
@@ -25,7 +25,7 @@ _NEARLY_EQUAL = 0.22
 _COMFORTABLE_SIDE = 0.27  # of the box's shorter side: 47 mm on a 21 cm page
 
 
-def facts(photos: Sequence[Photo], weights: Sequence[float]) -> Floats:
+def facts(photos: Sequence[BookPhoto], weights: Sequence[float]) -> Floats:
     """A row each for aspect, pixels, the shares that a crop must keep, and deserved area."""
     rows = [
         (photo.width / photo.height, photo.width * photo.height, *must_keep(photo), weight)

@@ -26,11 +26,12 @@ class Selection(NamedTuple):
 
 
 def appeal(photo: BookPhoto) -> float:
-    """How much a photo deserves room: quality, composition, and what its owner thought of it."""
+    """How much a photo deserves room: quality, subject, composition and its owner's opinion."""
     quality = 0.5 if photo.quality is None else photo.quality
     stars = (photo.rating - 2.5) * 0.14 if photo.rating and photo.rating > 0 else 0.0
+    subject = 0.5 * (photo.subject.interest - 0.5)
     noted = 0.08 * bool(photo.people) + 0.03 * bool(photo.caption)
-    return 0.65 * quality + 0.35 * photo.boldness + stars + noted
+    return 0.65 * quality + 0.35 * photo.boldness + subject + stars + noted
 
 
 def flaws(photos: Collection[BookPhoto]) -> dict[int, str]:
@@ -39,7 +40,7 @@ def flaws(photos: Collection[BookPhoto]) -> dict[int, str]:
     crisp = float(np.quantile([photo.sharpness or 0.0 for photo in photos] or [0.0], 0.9))
     largest = max((photo.width * photo.height for photo in photos), default=0)
     # Likewise a book of old letters or of a child's schoolwork.
-    about_papers = sum(bool(photo.paperwork) for photo in photos) > 0.75 * len(photos)
+    about_papers = sum(bool(photo.subject.paperwork) for photo in photos) > 0.75 * len(photos)
     found = {}
     for photo in photos:
         loved = (photo.rating or 0) >= 4
@@ -49,8 +50,8 @@ def flaws(photos: Collection[BookPhoto]) -> dict[int, str]:
             flaw = "screenshot"
         elif kind := _named_paperwork(photo):
             flaw = kind
-        elif photo.paperwork and not (about_papers or loved or photo.people):
-            flaw = photo.paperwork
+        elif photo.subject.paperwork and not (about_papers or loved or photo.people):
+            flaw = photo.subject.paperwork
         elif photo.blurred and (photo.sharpness or 0.0) < 0.7 * crisp and not loved:
             flaw = "blurred"
         elif photo.width * photo.height < min(_FEWEST_PIXELS, largest / 2):

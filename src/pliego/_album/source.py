@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from pliego._album.paperwork import paperwork
+from pliego._album.subjects import Subject, subjects
 from pliego._language import LANGUAGES
 from pliego._library.albums import CLOCK, COVER_MERIT, Album
 from pliego._library.columns import numbered_ids
@@ -18,6 +18,7 @@ from pliego._library.store import Library
 PANORAMA_ASPECT = 1.95  # wider than 16:9, which is only a phone's or a camcorder's whole frame
 LARGE_ALBUM = 2000  # photos
 _SAMPLE = 200
+_UNKNOWN = Subject()
 
 # Each pair runs from dull to lively, in levels of 255. Set by looking at which photos led pages.
 _SHAPES = (12.0, 40.0)  # spread of light over an 8 × 8 reduction
@@ -36,10 +37,14 @@ class BookPhoto(Photo):
     """From 0 for an even texture to 1 for large, clear shapes in several colours."""
     subject_in_middle: bool = False
     """Worked out for panoramas only, whose middle would fall in the fold."""
-    paperwork: str | None = None
-    """The kind of paperwork that its vector takes it for."""
+    subject: Subject = _UNKNOWN
     areas: tuple[PlaceParts, ...] = ()
     """Its place in each of `LANGUAGES`."""
+
+    @property
+    def unmarked_people(self) -> bool:
+        """Somebody is in it, and nobody has said where."""
+        return len(self.people) > len(self.faces) or (self.subject.peopled and not self.faces)
 
 
 Photos = Mapping[int, BookPhoto]
@@ -130,7 +135,7 @@ def _read_photos(library: Library, album: Album, numbers: list[int]) -> dict[int
     measured = _boldness([row["outline"] for row in rows], [row["miniature"] for row in rows])
     bold = {row["id"]: boldness for row, boldness in zip(rows, measured, strict=True)}
     centred = {row["id"] for row in rows if row["wide"] and _middle_stands_out(row["miniature"])}
-    papers = paperwork(library, ids)
+    shown = subjects(library, ids)
     places = {
         place_id: tuple(place_parts(library, place_id, language) for language in LANGUAGES)
         for place_id in {photo.place_id for photo in plain}
@@ -141,7 +146,7 @@ def _read_photos(library: Library, album: Album, numbers: list[int]) -> dict[int
             **{name: getattr(photo, name) for name in _PLAIN_FIELDS},
             boldness=bold.get(photo.id, 0.5),
             subject_in_middle=photo.id in centred,
-            paperwork=papers.get(photo.id),
+            subject=shown.get(photo.id, _UNKNOWN),
             areas=() if photo.place_id is None else places[photo.place_id],
         )
         for photo in plain

@@ -18,6 +18,17 @@ from pliego._library.places import PlaceParts
 _MOST = 0.75  # of a chapter's photos, for one or two places to name it
 _SAME_JOURNEY_DAYS = 4  # a longer silence starts the count of days again
 _DAYS_OF_A_JOURNEY = 45
+_INITIALS = frozenset({"nyc", "nz", "uae", "uk", "usa"})
+
+
+def book_title(name: str) -> str:
+    """An album's name as it is, unless it is written like a folder's: "new-york_2019"."""
+    if " " in name or not (name.islower() or "_" in name):
+        return name
+    words = [word for word in re.split(r"_|(?<!\d)-|-(?!\d)", name) if word]
+    if len(words) < 2:
+        return name
+    return " ".join(w.upper() if w in _INITIALS else w[0].upper() + w[1:] for w in words)
 
 
 def retitled(book: Book, source: Source, openers: Sequence[int]) -> Book:
