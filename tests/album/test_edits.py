@@ -120,6 +120,13 @@ def test_a_crop_follows_the_photo_and_can_be_reset(library, album):
     assert frame_of(library, album, 1) == automatic
 
 
+def test_the_cover_takes_the_centre_of_a_crop_but_not_its_zoom(library, album):
+    books.apply(library, album, [e.SetSize(size="landscape"), e.SetTheme(theme="dark")])
+    books.apply(library, album, [e.SetCover(photo=1), e.SetCrop(photo=1, x=0.5, y=0, zoom=2)])
+    crop = view(library, album)["cover"]["frames"][0]["crop"]
+    assert (crop["y"], crop["width"]) == (0, 1) and crop["height"] < 0.9
+
+
 def test_a_panorama_folds_on_a_right_hand_page_and_opens_again(library, album):
     books.apply(library, album, [e.AddPage(photos=[12]), e.Enlarge(photo=12, to="spread")])
     assert frame_of(library, album, 12).width > 420

@@ -190,3 +190,15 @@ def test_the_manual_lists_exactly_the_routes_that_exist(empty):
     paths = empty.call("GET", "/openapi.json")["paths"]
 
     assert documented == {(method.upper(), path) for path in paths for method in paths[path]}
+
+
+def test_the_list_of_albums_shows_the_cover_of_the_book(server):
+    def listed():
+        return server.call("GET", "/albums")[0]["cover_id"]
+
+    assert server.edit({"op": "improve"})["cover"]["frames"][0]["id"] == listed()
+    for photo in (4, 7):
+        assert server.edit({"op": "cover", "photo": photo})["cover"]["frames"][0]["id"] == listed()
+    gone = listed()
+    server.call("PATCH", "/albums/1/photos", remove=[gone])
+    assert listed() == server.book()["cover"]["frames"][0]["id"] != gone

@@ -6,6 +6,9 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from pliego._library.gazetteer import locate
+from pliego._library.places import store_place
+
 
 @pytest.fixture
 def book(server):
@@ -331,3 +334,12 @@ def test_an_enlarged_photo_says_why_it_is_not_in_the_book(book, visit):
     page.keyboard.press("ArrowRight")
     expect(page.locator(".viewer .note")).to_have_text(reasons[7])
     assert reasons[6] != reasons[7]
+
+
+def test_an_enlarged_photo_names_its_place_in_the_language_of_the_page(server, visit):
+    library = server.studio.library
+    with library.transaction() as db:
+        db.execute("UPDATE photos SET place_id = ?", (store_place(library, locate(43.77, 11.25)),))
+    page = visit(server, "/albums/1", locale="de-DE")
+    tile(page, 2).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Florenz, Toskana, Italien")

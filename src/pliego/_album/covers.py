@@ -41,7 +41,7 @@ class Covers:
         frames, shapes = [], []
         if self.photo:
             rect = self._photo_rect(self._geometry.photos[self.photo])
-            frames = [self._geometry.frame(self.photo, rect, own_crop=False).but(caption="")]
+            frames = [self._geometry.frame(self.photo, rect, zoomed=False).but(caption="")]
             if theme.mat and rect.x > 0:
                 shapes = [shape(rect.grown(theme.mat * 1.3), "#fffdf8")]
             top, bottom = (0.0, rect.y) if self._title_first else (rect.bottom, trim.height)

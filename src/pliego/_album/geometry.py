@@ -146,9 +146,10 @@ class Geometry:
         shared = own and self._caption_counts[self.photos[number].caption] > 2
         return "" if shared or len(own) > _LONGEST_OWN_CAPTION else own
 
-    def frame(self, number: int, rect: Rect, *, own_crop: bool = True) -> Frame:
+    def frame(self, number: int, rect: Rect, *, zoomed: bool = True) -> Frame:
         photo = self.photos[number]
-        chosen = self.book.crops.get(number) if own_crop else None
+        chosen = self.book.crops.get(number)
+        chosen = chosen.but(zoom=1.0) if chosen and not zoomed else chosen
         shown = cropping.window(photo, rect.aspect, chosen)
         return Frame(
             **rect._asdict(),

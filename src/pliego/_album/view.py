@@ -84,3 +84,10 @@ def view(library: Library, album: Album, saved: Saved | None = None) -> dict[str
         back=covers.back(),
         pages=tuple(pages),
     ).model_dump(mode="json")
+
+
+def cover_id(library: Library, album: Album) -> int | None:
+    """The id of the photo on the book's cover."""
+    saved, source = read(library, album)
+    number = Covers(Geometry(saved.book, source.photos), source).photo
+    return source.photos[number].id if number else None

@@ -1,10 +1,15 @@
 """Albums and the photos in them."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 from fastapi import APIRouter
 
+from pliego._album import books, view
 from pliego._library import albums
 from pliego._library.album_index import album_index
 from pliego._library.photos import each_album_photo
+from pliego._library.store import Library
 from pliego._web import schemas
 from pliego._web.routes import Numbers, TheAlbum, TheLibrary
 
@@ -13,8 +18,21 @@ router = APIRouter(prefix="/albums", tags=["albums"])
 
 @router.get("")
 def list_albums(library: TheLibrary) -> list[schemas.AlbumOverview]:
-    """Newest first."""
-    return [schemas.AlbumOverview.model_validate(album) for album in albums.overviews(library)]
+    """Newest first. Once an album's book is begun, `cover_id` is the photo on its cover."""
+    listed = []
+    for overview in albums.overviews(library):
+        album = albums.Album(overview.id, overview.name)
+        if revision := books.revision(library, album):
+            cover = _book_cover(library, album, revision, overview)
+            overview = replace(overview, cover_id=cover)
+        listed.append(schemas.AlbumOverview.model_validate(overview))
+    return listed
+
+
+@lru_cache(maxsize=1024)
+def _book_cover(library: Library, album: albums.Album, *_state: object) -> int | None:
+    """Choosing a cover reads the album's photos, so it is done once for each state of it."""
+    return view.cover_id(library, album)
 
 
 @router.post("", status_code=201)

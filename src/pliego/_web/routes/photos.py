@@ -7,10 +7,10 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import FileResponse, Response
 
 from pliego._errors import NotFoundError
-from pliego._library import people, photos, pictures
+from pliego._library import people, photos, pictures, places
 from pliego._web import schemas
 from pliego._web.limits import MAX_ID, MAX_PHOTOS_LISTED
-from pliego._web.routes import PathId, QueryId, TheLibrary
+from pliego._web.routes import Language, PathId, QueryId, TheLibrary
 
 router = APIRouter(tags=["photos"])
 
@@ -59,6 +59,13 @@ def get_picture(
 def list_burst(library: TheLibrary, photo: ThePhoto, album: QueryId = None) -> list[schemas.Photo]:
     """Every frame of the photo's burst, the best first."""
     return schemas.photo_list(photos.burst_frames(library, photo.id, album))
+
+
+@router.get("/photos/{photo_id}/place")
+def name_place(library: TheLibrary, photo: ThePhoto, language: Language) -> list[str]:
+    """Its town, region and country, as far as they are known, in the language asked."""
+    parts = () if photo.place_id is None else places.place_parts(library, photo.place_id, language)
+    return list(dict.fromkeys(filter(None, parts)))
 
 
 @router.get("/people")

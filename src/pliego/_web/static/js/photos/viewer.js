@@ -4,7 +4,7 @@ import { get } from "../lib/api.js";
 import { button, iconButton } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { showModal, toastError } from "../lib/overlays.js";
-import { formatMoment, t } from "../lib/words.js";
+import { formatMoment, language, t } from "../lib/words.js";
 import { contents, fileName, photoName, picture } from "./pictures.js";
 
 const SWIPE_PX = 50;
@@ -44,11 +44,17 @@ export function openViewer(photos, index, { albumId, actions, note }) {
     fill(stage, picture(photo.id, innerWidth, { alt: photoName(photo), loading: "eager" }));
     const remark = h("p.note");
     fill(facts, describe(photo, remark));
+    if (photo.place && language !== "en") translatePlace(photo, remark).catch(toastError);
     note?.(photo).then((text) => fill(remark, text), toastError);
     fill(buttons, actions(photo).filter(Boolean).map(actionButton));
     for (const frame of frames.querySelectorAll("button")) {
       frame.ariaCurrent = String(Number(frame.dataset.id) === photo.id);
     }
+  }
+
+  async function translatePlace(photo, remark) {
+    const place = (await get(`/photos/${photo.id}/place`)).join(", ");
+    if (remark.isConnected) fill(facts, describe({ ...photo, place }, remark));
   }
 
   function actionButton({ label, run, ...rest }) {
