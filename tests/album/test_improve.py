@@ -313,6 +313,12 @@ def test_chapters_follow_time_and_place_in_the_language_of_the_book(library):
     ]
 
 
+@pytest.mark.parametrize(("day", "title"), [(2, "Italy"), (90, "June – September 2023")])
+def test_a_few_positions_name_the_country_of_their_own_journey_only(library, day, title):
+    album = make_album(library, walk(6) + walk(2, day, **ROME))
+    assert headings(books.improve(library, album).saved.book)[0][0] == title
+
+
 def test_a_folder_named_after_a_country_names_the_chapter(library):
     shots = [made | {"file": f"2016 IJsland/{n}.jpg"} for n, made in enumerate(walk(5))]
     change = books.apply(

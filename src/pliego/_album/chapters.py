@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 
 from pliego._album.timeline import DAY, HOUR, Moment, km_between, seconds_between
 
+ANOTHER_JOURNEY = timedelta(weeks=3)
+
 _USUAL_PHOTOS = 8  # fewer would put a title on every other page
-_ANOTHER_JOURNEY = math.log1p(21 * DAY / HOUR)
+_JOURNEY_BREAK = math.log1p(ANOTHER_JOURNEY.total_seconds() / HOUR)
 _ANOTHER_TOWN_KM = 25.0
 
 
@@ -25,7 +28,7 @@ def chapter_starts(moments: Sequence[Moment], fixed: Collection[int], at_most: i
         for index in range(1, len(starts)):
             start = starts[index]
             shorter = min(start - starts[index - 1], ends[index] - start)
-            needed = 3 if strength[start] >= _ANOTHER_JOURNEY else _USUAL_PHOTOS
+            needed = 3 if strength[start] >= _JOURNEY_BREAK else _USUAL_PHOTOS
             if strength[start] < math.inf and (crowded or shorter < needed):
                 claim = strength[start] + 0.6 * math.log(ends[index] - starts[index - 1])
                 weakest = min(weakest or (math.inf, 0), (claim, start))

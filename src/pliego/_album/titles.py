@@ -9,6 +9,7 @@ from functools import cache
 from babel import Locale
 from babel.dates import format_date
 
+from pliego._album.chapters import ANOTHER_JOURNEY
 from pliego._album.model import Book
 from pliego._album.source import Source
 from pliego._album.timeline import Moment, in_order
@@ -103,10 +104,16 @@ def _place(moments: Sequence[Moment], language: str) -> str:
     }
     if not located:
         return _country_of_folder(moments, language)
-    # A day with no position at all may have been spent in any town, though hardly abroad.
+    # A day with no position may have been spent in any town, but abroad only on another journey.
     known_days = {moment.day for moment in moments if moment.number in located}
     known = sum(moment.day in known_days for moment in moments) / len(moments)
-    for level, sure in enumerate((known, known, 1.0)):
+    away = {
+        day
+        for day in {moment.day for moment in moments} - known_days
+        if day and all(other and abs(day - other) > ANOTHER_JOURNEY for other in known_days)
+    }
+    in_the_country = sum(moment.day not in away for moment in moments) / len(moments)
+    for level, sure in enumerate((known, known, in_the_country)):
         names = [areas[level] for areas in located.values()]
         leading = Counter(names).most_common(2)
         if sure * leading[0][1] >= _MOST * len(names):
