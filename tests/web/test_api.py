@@ -202,3 +202,10 @@ def test_the_list_of_albums_shows_the_cover_of_the_book(server):
     gone = listed()
     server.call("PATCH", "/albums/1/photos", remove=[gone])
     assert listed() == server.book()["cover"]["frames"][0]["id"] != gone
+
+
+def test_a_body_whose_fields_are_all_optional_can_be_left_out(server):
+    pages = server.edit({"op": "improve"})["pages"]
+    assert server.call("POST", "/albums/1/book/undo")["book"]["pages"] == []
+    assert server.call("POST", "/albums/1/book/redo")["book"]["pages"] == pages
+    assert server.call("POST", "/albums/1/exports")["files"][0]["name"] == "Trip.pdf"

@@ -17,6 +17,9 @@ from pliego._web.routes import Language, Numbers, TheAlbum, TheLibrary
 
 router = APIRouter(tags=["book"])
 
+_ANY_REVISION = schemas.HistoryRequest()
+_PRINT_QUALITY = schemas.ExportRequest.model_validate({})
+
 
 @router.get("/catalogue", response_model=catalogue.Catalogue)
 def get_catalogue(language: Language) -> Any:
@@ -43,12 +46,16 @@ def edit_book(library: TheLibrary, album: TheAlbum, body: schemas.EditRequest) -
 
 
 @router.post("/albums/{album_id}/book/undo")
-def undo(library: TheLibrary, album: TheAlbum, body: schemas.HistoryRequest) -> schemas.Change:
+def undo(
+    library: TheLibrary, album: TheAlbum, body: schemas.HistoryRequest = _ANY_REVISION
+) -> schemas.Change:
     return _change(library, album, books.undo(library, album, revision=body.revision))
 
 
 @router.post("/albums/{album_id}/book/redo")
-def redo(library: TheLibrary, album: TheAlbum, body: schemas.HistoryRequest) -> schemas.Change:
+def redo(
+    library: TheLibrary, album: TheAlbum, body: schemas.HistoryRequest = _ANY_REVISION
+) -> schemas.Change:
     return _change(library, album, books.redo(library, album, revision=body.revision))
 
 
@@ -79,7 +86,7 @@ async def export_book(
     library: TheLibrary,
     album: TheAlbum,
     language: Language,
-    body: schemas.ExportRequest,
+    body: schemas.ExportRequest = _PRINT_QUALITY,
 ) -> Any:
     """Write the PDF, replacing the last one of this profile. Streams `step` events."""
 
