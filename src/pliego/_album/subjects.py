@@ -68,7 +68,7 @@ PHRASES = sorted(
 # Over the best ordinary phrase. Of 990 ordinary photos the highest reached 0.034.
 _PAPERWORK_MARGIN = 0.04
 _FILLER_TO_SIGHT = (-0.05, 0.035)  # the best sight's cosine, less the best filler's
-_INTEREST_OF_PEOPLE = 0.65  # at least: whatever they are doing, the book is about them
+_INTEREST_OF_PEOPLE = 0.75  # at least. With less, a short book prefers animals to people.
 
 
 class Subject(NamedTuple):
