@@ -10,12 +10,14 @@ import pytest
 import torch
 import transformers
 from PIL import Image
+from scipy.cluster.hierarchy import cut_tree, linkage
 from skimage import data
 
 from pliego._errors import ModelError
 from pliego._progress import silent
 from pliego._settings import Settings
 from pliego._vision import runtime
+from pliego._vision.condensing import condensed
 from pliego._vision.embedder import Embedder, pixels
 from pliego._vision.hub import download
 from pliego._vision.viewer import Viewer
@@ -73,7 +75,7 @@ def test_tokens_looks_and_answers_are_those_of_transformers(analysed, own_cache)
     assert cosines(shipped.see(CAT), tokens).mean() > 0.995
     # Each question alone there, and all in one tree here.
     looks = [reference.look([tokens], question)[0] for question in QUESTIONS]
-    assert exact.look(tokens, QUESTIONS) == pytest.approx(looks, abs=0.6)
+    assert exact.look(tokens, QUESTIONS) == pytest.approx(looks, abs=0.01)
     assert shipped.look(tokens, QUESTIONS) == pytest.approx(looks, abs=1.5)
     assert exact.answer(tokens, PROMPTS, 12) == reference.answer(tokens, PROMPTS, 12)
 
@@ -85,6 +87,23 @@ def test_packed_questions_are_answered_as_if_asked_alone(sample):
         together = viewer.look(tokens, QUESTIONS)
         assert together == pytest.approx([viewer.look(tokens, [q])[0] for q in QUESTIONS], abs=0.75)
         assert (together > 0).tolist() == wanted
+
+
+@pytest.mark.parametrize("count", [1, 40, 64])
+def test_tokens_are_condensed_as_scipy_clusters_them(count):
+    tokens = np.random.default_rng(0).normal(size=(64, 8)).astype(np.float32)
+    units = tokens / np.linalg.norm(tokens, axis=1, keepdims=True)
+    labels = cut_tree(linkage(units, "ward"), count).ravel()
+    means, places, sizes = condensed(tokens, count)
+    assert sorted(labels[places]) == list(range(count))
+    for mean, place, size in zip(means, places, sizes, strict=True):
+        members = tokens[labels == labels[place]]
+        assert (size, mean) == (len(members), pytest.approx(members.mean(axis=0), abs=1e-6))
+
+
+def test_a_blank_photo_can_be_condensed():
+    means, _, sizes = condensed(np.zeros((64, 8), np.float32), 40)
+    assert (means.shape, sizes.sum(), means.any()) == ((40, 8), 64, False)
 
 
 def test_an_endless_question_is_cut_short(sample):
@@ -137,10 +156,10 @@ def test_a_cache_that_cannot_be_written_is_done_without(tiny, own_cache):
 def test_a_gpu_that_fails_leaves_the_work_to_the_processor(tiny, own_cache, monkeypatch, caplog):
     session = runtime._session
 
-    def failing(graph, provider):
+    def failing(graph, provider, **options):
         if provider != runtime._CPU:
             raise RuntimeError("out of memory")
-        return session(graph, provider)
+        return session(graph, provider, **options)
 
     monkeypatch.setattr(runtime, "_works", lambda provider: True)
     monkeypatch.setattr(runtime, "_session", failing)

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+
+from pliego._arrays import Flags, Integers
 
 
 @dataclass(frozen=True, slots=True)
 class Branches:
-    ids: NDArray[np.int64]
+    ids: Integers
     """The nodes of the prompts' prefix tree, parents first."""
-    sees: NDArray[np.bool_]
+    sees: Flags
     """`sees[i, j]`: node j is node i or an ancestor of it."""
-    ends: NDArray[np.int64]
+    ends: Integers
     """The last node of each prompt."""
 
 

@@ -17,8 +17,8 @@ from pliego._vision.workers import Task, ThisMachine
 if TYPE_CHECKING:
     from PIL import Image
 
+    from pliego._arrays import Floats
     from pliego._vision.viewer import Tokens
-    from pliego._vision.weights import Floats
 
 _VERSION = metadata.version("pliego")
 _CONNECT_S = 10

@@ -5,17 +5,15 @@ import numpy as np
 from pliego._vision.graph import Graph
 
 _POSITIONS = 4096
-# Depth and width of a model, and how many of its layers a yes or no needs the photo in. In the
-# default model, taking the photo away after these moves an answer by 4% of the answers' spread.
-_LOOKING_LAYERS = {(30, 576): 24}
+_RESTING_LAYERS = 0.3  # the last ones, as a share of all
 
 
 def language(g: Graph) -> bytes:
     """From `embedded` tokens to the `hidden` states at the `ends` of the prompts.
 
     `mask` is added to the attention of each new token to the earlier ones, whose keys and values
-    are given by layer, and to the new ones. Only the tokens in `late` pass through the last layers,
-    under `late_mask`. `ends` counts among these.
+    are given by layer, and to the new ones. The first few tokens may be `resting`: the last layers
+    read them, but no longer change them. `ends` counts from after these.
     """
     config = g.weights.config["text_config"]
     depth, width, epsilon = (
@@ -32,23 +30,36 @@ def language(g: Graph) -> bytes:
 
     x = g.input("embedded", np.float32, [1, None, width])
     positions = g.input("positions", np.int64, [1, None])
-    mask, late_mask = (g.input(name, np.float32, [None, None]) for name in ("mask", "late_mask"))
-    late, ends = (g.input(name, np.int64, [None]) for name in ("late", "ends"))
-    looking = _LOOKING_LAYERS.get((depth, width), depth - 1)
-    kept = {}
+    mask = g.input("mask", np.float32, [None, None])
+    resting, ends = g.input("resting", np.int64, [1]), g.input("ends", np.int64, [None])
+    moving_positions, still, kept = positions, "", {}
     for number in range(depth):
         at = f"model.text_model.layers.{number}"
-        parts = [g.layer(f"{at}.self_attn.{part}_proj", bias=False) for part in "qkv"]
-        parts[0] = parts[0]._replace(weight=parts[0].weight / np.float32(size**0.5))
-        *turned, value = g.after_norm(x, f"{at}.input_layernorm", epsilon, *parts, centred=False)
-        query, key = (g.op("com.microsoft.RotaryEmbedding", y, positions, *turns) for y in turned)
+        norm = f"{at}.input_layernorm", epsilon
+        asking, *telling = (g.layer(f"{at}.self_attn.{part}_proj", bias=False) for part in "qkv")
+        asking = asking._replace(weight=asking.weight / np.float32(size**0.5))
+        if number == min(depth - round(_RESTING_LAYERS * depth), depth - 1):
+            still = g.op("Slice", x, [0], resting, [1])
+            x, moving_positions, mask = (
+                g.op("Slice", y, resting, [_POSITIONS], [axis])
+                for y, axis in ((x, 1), (positions, 1), (mask, 0))
+            )
+        if still:
+            everything = g.op("Concat", still, x, axis=1)
+            key, value = g.after_norm(everything, *norm, *telling, centred=False)
+            if number == depth - 1:  # the others have given their keys and values, and are done
+                x, moving_positions = (
+                    g.op("Gather", y, ends, axis=1) for y in (x, moving_positions)
+                )
+                mask = g.op("Gather", mask, ends, axis=0)
+            (query,) = g.after_norm(x, *norm, asking, centred=False)
+        else:
+            query, key, value = g.after_norm(x, *norm, asking, *telling, centred=False)
+        query = g.op("com.microsoft.RotaryEmbedding", query, moving_positions, *turns)
+        key = g.op("com.microsoft.RotaryEmbedding", key, positions, *turns)
         for name, new in (("keys", key), ("values", value)):
             earlier = g.input(f"{name}{number}", np.float32, [groups, None, size])
             kept[f"all_{name}{number}"] = g.op("Concat", earlier, by_head(new, groups), axis=1)
-        # A token that goes no further has given its key and value, and needs no more work.
-        if going := {looking - 1: late, depth - 1: ends}.get(number):
-            x, query, positions = (g.op("Gather", y, going, axis=1) for y in (x, query, positions))
-            mask = g.op("Gather", mask, going, axis=0)
         keys = g.op("Transpose", kept[f"all_keys{number}"], perm=[0, 2, 1])
         scores = g.op("MatMul", g.op("Reshape", by_head(query, heads), [groups, -1, size]), keys)
         unfolded = g.op("Reshape", scores, g.op("Concat", [heads], g.op("Shape", mask), axis=0))
@@ -61,8 +72,6 @@ def language(g: Graph) -> bytes:
         mixed = g.op("Reshape", g.op("Transpose", mixed, perm=[1, 0, 2]), [1, -1, width])
         x = g.op("Add", x, *g.linear(mixed, g.layer(f"{at}.self_attn.o_proj", bias=False)))
         x = g.op("Add", x, _gated(g, x, at, epsilon))
-        if number == looking - 1:
-            mask = late_mask
     gain = g.weights["model.text_model.norm.weight"]
     return g.finish(hidden=g.op("SimplifiedLayerNormalization", x, gain, epsilon=epsilon), **kept)
 

@@ -9,10 +9,11 @@ import numpy as np
 from PIL import Image
 from sentencepiece import SentencePieceProcessor
 
+from pliego._arrays import Floats
 from pliego._progress import Progress
 from pliego._vision.cores import spread
 from pliego._vision.runtime import Network
-from pliego._vision.weights import Floats, Weights, loading
+from pliego._vision.weights import Weights, loading
 
 _WORDS = "text_model.embeddings.token_embedding.weight"
 

@@ -15,7 +15,8 @@ import onnx
 from numpy.typing import ArrayLike, DTypeLike
 from onnx import helper, numpy_helper
 
-from pliego._vision.weights import Floats, Weights
+from pliego._arrays import Floats
+from pliego._vision.weights import Weights
 
 _BLOCK = 32
 _HADAMARD = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 5) / np.float32(_BLOCK**0.5)
@@ -96,9 +97,12 @@ class Graph:
             return [self.exact(x, layer) for layer in layers]
         blocks = self.op("MatMul", self.op("Reshape", x, [-1, _BLOCK]), self._hadamard)
         x = self.op("Reshape", blocks, self.op("Shape", x))
-        peak = self.op("Max", self.op("ReduceMax", self.op("Abs", x), [-1]), 1e-12)
+        highest, lowest = (self.op(kind, x, [-1]) for kind in ("ReduceMax", "ReduceMin"))
+        peak = self.op("Max", highest, self.op("Neg", lowest), 1e-12)
         step, zero = self.constant(1 / _LEVELS), self.constant(np.uint8(128))
-        x = self.op("QuantizeLinear", self.op("Mul", x, self.op("Reciprocal", peak)), step, zero)
+        by_token = self.op("Reshape", self.op("Mul", peak, step), [-1])
+        zeros = self.op("Expand", zero, self.op("Shape", by_token))
+        x = self.op("QuantizeLinear", x, by_token, zeros, axis=-2)
         outputs = []
         for layer in layers:
             rounded, steps = _rounded(layer.weight)

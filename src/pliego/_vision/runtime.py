@@ -14,9 +14,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from pliego._arrays import Floats
 from pliego._disk import whole_file
 from pliego._progress import Progress, Step, silent
-from pliego._vision.weights import Floats, Weights, loading
+from pliego._vision.weights import Weights, loading
 
 # Its builds report to their maker unless this is set before the import.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -28,6 +29,7 @@ onnxruntime.set_default_logger_severity(4)  # failures arrive as exceptions
 _CPU, _CUDA, _APPLE = "CPUExecutionProvider", "CUDAExecutionProvider", "CoreMLExecutionProvider"
 _OPTIONS = {_APPLE: {"ModelFormat": "MLProgram"}}
 _FOR_APPLE = ("encoders.picture", "encoders.sight")  # Core ML needs inputs of a fixed size
+_LEVELS = onnxruntime.GraphOptimizationLevel
 _RECIPE = ("graph.py", "encoders.py", "decoder.py", "merging.py")
 _BUILDING = threading.Lock()  # a build takes several hundred megabytes
 
@@ -72,18 +74,17 @@ class Network:
         eight_bit = provider == _CPU and not self._exact
         path = self._path(eight_bit)
         with suppress(Exception):  # it is missing or damaged
-            return _session(str(path), provider)
+            return _session(str(path), provider, optimise=not eight_bit)
         with _BUILDING:
             progress(Step("compile", 0, 1))
-            graph: Any = self._build(eight_bit)
-            with suppress(OSError):  # without a cache, each start takes some seconds longer
-                for outdated in path.parent.glob(f"{path.stem.rpartition('-')[0]}-*"):
-                    outdated.unlink()
-                with whole_file(path, durable=True) as stream:
-                    stream.write(graph)
-                graph = str(path)  # a session would keep the bytes
+            graph, stored = self._build(eight_bit), False
+            with suppress(Exception):  # without a cache, each start takes some seconds longer
+                _store(graph, path, optimised=eight_bit)
+                stored = True
             progress(Step("compile", 1, 1))
-            return _session(graph, provider)
+            if stored:  # a session would keep the bytes
+                return _session(str(path), provider, optimise=not eight_bit)
+            return _session(graph, provider, optimise=True)
 
     def _build(self, eight_bit: bool) -> bytes:
         from pliego._vision.graph import Graph
@@ -93,20 +94,38 @@ class Network:
         return bytes(build(Graph(self._weights, eight_bit)))
 
     def _path(self, eight_bit: bool) -> Path:
-        """Other weights, or other code for the graph, make another name."""
+        """Other weights, other code for the graph or another runtime make another name."""
         from huggingface_hub.constants import HF_ASSETS_CACHE
 
         file = self._weights.file
         status = file.stat()
         code = b"".join(Path(__file__).with_name(name).read_bytes() for name in _RECIPE)
+        stamp = f"{status.st_size} {status.st_mtime_ns} {onnxruntime.__version__}"
         model = _digest(os.fsencode(file.absolute()))
-        version = _digest(code + f"{status.st_size} {status.st_mtime_ns}".encode())
+        version = _digest(code + stamp.encode())
         name = f"{self._builder}-{'int8' if eight_bit else 'float32'}-{version}.onnx"
         return Path(HF_ASSETS_CACHE, "pliego", model, name)
 
 
-def _session(graph: str | bytes, provider: str) -> Any:
+def _store(graph: bytes, path: Path, *, optimised: bool) -> None:
+    """Optimising takes longer than the rest of loading, so for the processor it is done here."""
+    for outdated in path.parent.glob(f"{path.stem.rpartition('-')[0]}-*"):
+        outdated.unlink()
+    with whole_file(path, durable=True) as stream:
+        if not optimised:
+            stream.write(graph)
+            return
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.graph_optimization_level = _LEVELS.ORT_ENABLE_EXTENDED  # the same on any processor
+        options.optimized_model_filepath = stream.name
+        onnxruntime.InferenceSession(graph, options, [_CPU], enable_fallback=False)
+
+
+def _session(graph: str | bytes, provider: str, *, optimise: bool) -> Any:
     options = onnxruntime.SessionOptions()
+    if not optimise:
+        options.graph_optimization_level = _LEVELS.ORT_DISABLE_ALL
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False
     providers = dict.fromkeys((provider, _CPU))
@@ -128,7 +147,8 @@ def _works(provider: str) -> bool:
     with suppress(Exception), redirect_stdout(sys.stderr):  # it reports with print
         if provider == _CUDA:
             onnxruntime.preload_dlls()
-        if provider in _session(get_example("sigmoid.onnx"), provider).get_providers():
+        trial = _session(get_example("sigmoid.onnx"), provider, optimise=True)
+        if provider in trial.get_providers():
             return True
     _log.warning("%s is installed but does not start. The processor does its work.", provider)
     return False

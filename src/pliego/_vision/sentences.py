@@ -11,12 +11,13 @@ from functools import cache
 from itertools import chain
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 from tokenizers import Tokenizer
 
+from pliego._arrays import Floats
 from pliego._progress import Progress, Step, silent
+from pliego._vision.cores import on_one_thread
 from pliego._vision.hub import download
-from pliego._vision.weights import Floats, Weights, loading
+from pliego._vision.weights import Weights, loading
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _MAX_TOKENS = 128  # what the model was trained on
@@ -32,7 +33,6 @@ class SentenceEncoder:
             self._config = self._file.config
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._weight = cache(self._file.__getitem__)
-        self._pools = ThreadpoolController()
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
 
@@ -60,8 +60,7 @@ class SentenceEncoder:
 
     def on_one_thread(self) -> AbstractContextManager[object]:
         """On a busy machine, threads that wait for each other made a sentence 40 times slower."""
-        limit: AbstractContextManager[object] = self._pools.limit(limits=1, user_api="blas")
-        return limit
+        return on_one_thread()
 
     def _states(self, batch: list[list[int]], layers: int | None) -> Floats:
         states = self._file.rows(_WORDS, [*chain(*batch)]).reshape(len(batch), len(batch[0]), -1)

@@ -4,20 +4,25 @@ Seeing is the slow half. Its result, 64 visual tokens, is kept, so that a descri
 look runs only the small language half.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from tokenizers import Tokenizer
 
+from pliego._arrays import Flags, Floats, Integers
+from pliego._errors import ModelError
 from pliego._progress import Progress
 from pliego._vision.branches import Branches, branch
+from pliego._vision.condensing import condensed
 from pliego._vision.embedder import pixels
 from pliego._vision.runtime import Network
-from pliego._vision.weights import Floats, Weights, loading
+from pliego._vision.weights import Weights, loading
 
 Tokens = NDArray[np.float16]
 Prompts = tuple[tuple[str, str], ...]
@@ -30,6 +35,9 @@ _AFTER = "<fake_token_around_image>"
 _END = "<end_of_utterance>"
 _QUESTION_TOKENS = 128
 _WORDS = "model.text_model.embed_tokens.weight"
+# The share of its visual tokens that a look condenses a photo to, by the model's depth and width.
+# Other models have not been measured, and take no short cut.
+_LOOKED_AT = {(30, 576): 44 / 64}
 
 
 class Viewer:
@@ -39,11 +47,13 @@ class Viewer:
         with loading(folder):
             self._weights = weights = Weights(folder, ("idefics3", "smolvlm"))
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._plain = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._plain.encode_special_tokens = True  # "<image>" in a request is just text
+            self._tokenizer.encode_special_tokens = True  # "<image>" in a request is just text
+            config = weights.config["text_config"]
+            shape = config["num_hidden_layers"], config["hidden_size"]
             (self._image_id,) = self._ids("<image>")
             yes, no = weights.rows("lm_head.weight", self._ids(" Yes No"))
         self._yes_over_no = yes - no
+        self._looked_at = None if exact else _LOOKED_AT.get(shape)
         self._sight, self._language, self._vocabulary = (
             Network(weights, builder, gpu=gpu, exact=exact)
             for builder in ("encoders.sight", "decoder.language", "decoder.vocabulary")
@@ -64,9 +74,20 @@ class Viewer:
     def look(self, photo: Tokens, questions: Sequence[str]) -> Floats:
         """The logit of yes minus that of no, by question."""
         tree, words = self._prompt(len(photo), tuple((question, "") for question in questions))
-        late = np.flatnonzero(tree.ids != self._image_id)
-        embedded = np.concatenate([photo, words], dtype=np.float32)
-        hidden, _ = self._read(embedded, self._after_opening(tree), self._opening, tree.ends, late)
+        count = round(len(photo) * (self._looked_at or 1))
+        tokens, places, sizes = condensed(photo.astype(np.float32), count)
+        sees = self._after_opening(tree)
+        earlier, rows = sees.shape[1] - len(sees), np.r_[places, len(photo) : len(sees)]
+        mask = _mask(sees[np.ix_(rows, np.r_[:earlier, earlier + rows])])
+        mask[:, earlier : earlier + count] += np.log(sizes)  # a group counts as all its members
+        hidden, _ = self._run(
+            np.concatenate([tokens, words]),
+            _positions(sees[rows]),
+            mask,
+            self._opening,
+            tree.ends - len(photo) + count,
+            resting=count if self._looked_at else 0,
+        )
         return np.asarray(hidden @ self._yes_over_no, np.float32)
 
     def answer(self, photo: Tokens, prompts: Prompts, max_tokens: int) -> list[str]:
@@ -103,7 +124,7 @@ class Viewer:
         tree = branch(
             [
                 image
-                + self._plain.encode(question, add_special_tokens=False).ids[:_QUESTION_TOKENS]
+                + self._plain(question)[:_QUESTION_TOKENS]
                 + self._ids(f"{_END}\nAssistant: {start}".rstrip())
                 for question, start in prompts
             ]
@@ -121,31 +142,53 @@ class Viewer:
         tree = branch([ids])
         return self._read(self._weights.rows(_WORDS, ids), tree.sees, nothing, tree.ends)[1]
 
-    def _after_opening(self, tree: Branches) -> NDArray[np.bool_]:
+    def _after_opening(self, tree: Branches) -> Flags:
         return np.pad(tree.sees, ((0, 0), (self._opening["keys0"].shape[1], 0)), constant_values=1)
 
     def _read(
-        self,
-        embedded: Floats,
-        sees: NDArray[np.bool_],
-        memory: _Memory,
-        ends: NDArray[np.int64],
-        late: NDArray[np.int64] | None = None,
+        self, embedded: Floats, sees: Flags, memory: _Memory, ends: Integers
     ) -> tuple[Floats, _Memory]:
         """The states at `ends`. `sees` is by new token, and by remembered and new token."""
-        earlier = sees.shape[1] - len(sees)
-        late = np.arange(len(sees)) if late is None else late
-        mask = np.where(sees, np.float32(0), np.float32(-1e9))
-        inputs = {
+        return self._run(embedded, _positions(sees), _mask(sees), memory, ends)
+
+    def _run(
+        self,
+        embedded: Floats,
+        positions: Integers,
+        mask: Floats,
+        memory: _Memory,
+        ends: Integers,
+        resting: int = 0,
+    ) -> tuple[Floats, _Memory]:
+        inputs: dict[str, NDArray[Any]] = {
             "embedded": embedded[None],
-            "positions": sees.sum(axis=1, dtype=np.int64)[None] - 1,
+            "positions": positions[None],
             "mask": mask,
-            "late": late,
-            "late_mask": mask[np.ix_(late, np.r_[:earlier, earlier + late])],
-            "ends": np.searchsorted(late, ends),
+            "resting": np.array([resting], np.int64),
+            "ends": ends - resting,
         }
         hidden, *kept = self._language(inputs | memory)
         return hidden[0], dict(zip(memory, kept, strict=True))
 
-    def _ids(self, text: str) -> list[int]:
+    def _ids(self, template: str) -> list[int]:
+        """Of our own text, in which a name in angle brackets is a special token."""
+        ids = []
+        for number, part in enumerate(re.split(r"(<[^>]+>)", template)):
+            ids += [self._special(part)] if number % 2 else self._plain(part)
+        return ids
+
+    def _special(self, name: str) -> int:
+        if (found := self._tokenizer.token_to_id(name)) is None:
+            raise ModelError(f"The model in {self._weights.file.parent} lacks the token {name}.")
+        return int(found)
+
+    def _plain(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+
+def _positions(sees: Flags) -> Integers:
+    return np.asarray(sees.sum(axis=1) - 1, np.int64)
+
+
+def _mask(sees: Flags) -> Floats:
+    return np.where(sees, np.float32(0), np.float32(-1e9))

@@ -12,12 +12,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pliego._arrays import Floats
 from pliego._errors import ModelError
 from pliego._vision.memory import give_back
-
-Floats = NDArray[np.float32]
 
 _TYPES: dict[str, np.dtype[Any]] = {
     "F32": np.dtype("<f4"),

@@ -10,8 +10,8 @@ from pliego._vision.models import Models
 if TYPE_CHECKING:
     from PIL import Image
 
+    from pliego._arrays import Floats
     from pliego._vision.viewer import Tokens
-    from pliego._vision.weights import Floats
 
 Task = Literal["embed", "describe"]
 
