@@ -77,7 +77,7 @@ class Bench:
         """As if the album held only `ids`, or as if the request had been understood otherwise."""
         self.dig = None
         query = replace(self.studio.searcher.understand(case.text, self.album), **changes)
-        errand = Errand(query, sorted(ids), np.array(sorted(ids)), None, lambda photos: None)
+        errand = Errand(query, sorted(ids), np.array(sorted(ids)), None)
         findings = self.agent.run(errand, self.studio.settings.dig_seconds)
         relevant = case.relevant & set(ids)
         case = replace(case, relevant=relevant, kind=case.kind if relevant else "absent")

@@ -97,6 +97,31 @@ def test_two_analysts_share_the_photos_and_do_none_twice(sample):
     assert list(times.values()) == [1] * 40
 
 
+def test_the_last_photo_is_reported_though_its_work_returns_late(sample, monkeypatch):
+    _, last = sample.add_unanalysed(2)
+    put, stored, reported = sample.analyst.vectors.put, threading.Event(), threading.Event()
+    steps = []
+
+    def put_in_turn(photo_ids, vectors):
+        """The last is stored after the first is reported, and returns after the queue is read."""
+        if photo_ids == [last.id]:
+            assert reported.wait(30)
+        put(photo_ids, vectors)
+        if photo_ids == [last.id]:
+            stored.set()
+            threading.Event().wait(0.3)
+
+    def note(step):
+        steps.append((step.done, step.total))
+        if step.done == step.total - 1:
+            reported.set()
+            assert stored.wait(30)
+
+    monkeypatch.setattr(sample.analyst.vectors, "put", put_in_turn)
+    sample.analyst.run(note, None, False, Counting([]))
+    assert steps[-1] == (9, 9)
+
+
 def test_a_large_jpeg_is_embedded_without_decoding_it_again(sample, tmp_path):
     large = tmp_path / "large.jpg"
     Image.open(sample.photo("cat").file).resize((2400, 1600)).save(large)

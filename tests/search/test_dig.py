@@ -1,10 +1,12 @@
 """The dig, with the real models on real photos."""
 
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
 from pliego._library.people import tag_person
+from pliego._search import agent, wording
 from pliego._settings import Settings
 
 
@@ -61,6 +63,37 @@ def test_provisional_photos_come_before_any_look(sample):
     assert result.matches[0].why.startswith("Checked with a second look")
 
 
+def test_a_wordy_request_shows_photos_before_all_its_phrases_are_encoded(sample, monkeypatch):
+    monkeypatch.setattr(agent, "cores", lambda: 2)
+    meanings, seen = sample.searcher.agent.meanings, []
+    meanings.known = {}
+    result = sample.search(
+        "una taza de café con una cuchara, sin perros",
+        on_preview=lambda photos: seen.append((photos, len(meanings.known))),
+    )
+    coffee = sample.photo("coffee")
+    assert seen == [([coffee], 2)]
+    assert len(meanings.known) > 4
+    assert result.ids == (coffee.id,)
+
+
+def test_a_rough_preview_heeds_exclusions(sample, monkeypatch):
+    monkeypatch.setattr(agent, "cores", lambda: 1)
+    seen = []
+    sample.search("fotos sin personas", on_preview=seen.extend)
+    rough = {photo.file.stem for photo in seen}
+    assert "cat" in rough
+    assert not rough & {"astronaut", "cameraman"}
+
+
+def test_a_phrase_is_rendered_and_cut_once(sample, monkeypatch):
+    spies = {name: Mock(wraps=getattr(wording, name)) for name in ("to_english", "conditions")}
+    for name, spy in spies.items():
+        monkeypatch.setattr(wording, name, spy)
+    sample.search("un gato en un sofá, sin perros")
+    assert [spy.call_count for spy in spies.values()] == [2, 1]
+
+
 def test_the_owners_words_count(sample):
     sample.change("coffee", keywords='["Graduation"]')
     (match,) = sample.search("graduation").matches
@@ -94,6 +127,13 @@ def test_short_of_time_it_judges_on_cheaper_signals(sample):
     assert not any("Checked" in match.why for match in result.matches)
 
 
+def test_looks_that_would_change_little_are_not_blamed_on_the_clock(sample):
+    sample.add_copies("coffee", 200)
+    summary = sample.search("photos without people").summary
+    assert "would have changed little" in summary
+    assert "Time ran short" not in summary
+
+
 def test_undescribed_photos_are_found_and_move_up_the_queue(sample):
     shutil.rmtree(sample.library.cache / "tokens")
     result = sample.search("a rocket")
@@ -106,6 +146,20 @@ def test_undescribed_photos_are_found_and_move_up_the_queue(sample):
 def test_photos_without_a_vector_are_counted(sample):
     sample.add_unanalysed(2)
     assert "2 photos are not searchable yet" in sample.search("a cat").summary
+
+
+def test_a_search_among_photos_without_a_vector_loads_no_model(sample, monkeypatch):
+    waiting = [photo.id for photo in sample.add_unanalysed(2)]
+    monkeypatch.setattr(sample.analyst.models, "embedder", Mock(side_effect=AssertionError))
+    result = sample.search("a cat", within=waiting)
+    assert (result.route, result.ids) == ("dig", ())
+
+
+def test_a_lone_photo_with_a_vector_is_searched(sample):
+    waiting = [photo.id for photo in sample.add_unanalysed(1)] * 500
+    searchable = sample.searcher.agent.searchable
+    assert searchable([*waiting, sample.photo("cat").id])
+    assert not searchable(waiting)
 
 
 def test_best_n_gives_n_and_heeds_ratings(sample):

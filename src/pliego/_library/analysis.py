@@ -162,14 +162,15 @@ class Analyst:
         with Claims(self._library.cache) as claims, background() as pool:
             while not self._stopping.is_set():
                 self._news.clear()
-                task = next((task for task in tasks if queue.next(task, 1)), None)
-                if task is None:
+                if task := next((task for task in tasks if queue.next(task, 1)), None):
+                    progress(_step(queue, task))
+                    free = workers.ready(task, progress) - len(running)
+                    work = self._embed if task == "embed" else self._describe
+                    for photo_id in claims.take(partial(queue.next, task), free):
+                        future = pool.submit(self._on, photo_id, work, queue, workers)
+                        running[future] = task, photo_id
+                elif not running:  # a photo leaves the queue a moment before its work returns
                     break
-                progress(_step(queue, task))
-                free = workers.ready(task, progress) - len(running)
-                work = self._embed if task == "embed" else self._describe
-                for photo_id in claims.take(partial(queue.next, task), free):
-                    running[pool.submit(self._on, photo_id, work, queue, workers)] = task, photo_id
                 if not running:
                     time.sleep(_CLAIMED_S)
                 for future in wait(running, return_when=FIRST_COMPLETED).done:

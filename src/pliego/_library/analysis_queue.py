@@ -7,7 +7,8 @@ from itertools import islice
 
 import numpy as np
 
-from pliego._library.columns import Column, Flags, Integers, ids_in
+from pliego._arrays import Flags, Integers
+from pliego._library.columns import Column, ids_in
 from pliego._library.photos import content_hashes
 from pliego._library.store import Library
 from pliego._vision.models import Models

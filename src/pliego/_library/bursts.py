@@ -15,6 +15,7 @@ import numpy as np
 from pliego._library.likeness import MINIATURE_BYTES, Miniature
 from pliego._library.outlines import all_outlines
 from pliego._library.store import Library
+from pliego._vision.cores import on_one_thread
 
 _NEIGHBOURS = 4  # on each side
 _LOOKALIKES = 4
@@ -50,6 +51,10 @@ class BurstFinder:
 
     def regroup(self, photo_ids: Sequence[int]) -> None:
         """Take each photo out of its burst, and put it with the photos that it matches."""
+        with on_one_thread():
+            self._regroup(photo_ids)
+
+    def _regroup(self, photo_ids: Sequence[int]) -> None:
         lookalikes = self._lookalikes(photo_ids)
         # Compared before writing, so that others wait for the database as briefly as possible.
         matches = {one: self._matches(one, lookalikes.get(one, ())) for one in photo_ids}

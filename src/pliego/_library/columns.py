@@ -11,12 +11,9 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pliego._arrays import Integers
 from pliego._library.store import Library
-
-Integers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 _columns: WeakKeyDictionary[Library, dict["Column", tuple[int, Integers]]] = WeakKeyDictionary()
 _albums: WeakKeyDictionary[Library, dict[int, tuple[int, Integers]]] = WeakKeyDictionary()

@@ -10,10 +10,9 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
-Floats = NDArray[np.float32]
+from pliego._arrays import Floats
 
 _SIDE, _TINT_SIDE, _OUTLINE_SIDE = 32, 4, 8
 MINIATURE_BYTES = _SIDE**2 + 3 * _TINT_SIDE**2

@@ -5,8 +5,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from pliego._arrays import Floats
 from pliego._library.columns import changed_since, last_turn
-from pliego._library.likeness import OUTLINE_BYTES, Floats, outline_vectors
+from pliego._library.likeness import OUTLINE_BYTES, outline_vectors
 from pliego._library.store import Library
 
 _SPARE_ROWS = 1024

@@ -1,17 +1,19 @@
 """The photos' vectors: stored in SQLite, searched as one matrix in memory."""
 
+import json
 import threading
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pliego._arrays import Floats, Integers
 from pliego._library.store import Library
+from pliego._vision.cores import cores, on_one_thread, spread
 
-Floats = NDArray[np.float32]
-Ids = NDArray[np.int64]
+Ids = Integers
 
 _ROWS_AT_ONCE = 1024
+_SAMPLE = 100
 
 
 class Vectors:
@@ -35,7 +37,11 @@ class Vectors:
                 ],
             )
 
-    def embedded(self, photo_ids: Ids | Sequence[int]) -> Ids:
+    def load(self) -> None:
+        with self._lock:
+            self._catch_up()
+
+    def embedded(self, photo_ids: Integers | Sequence[int]) -> Integers:
         """Those of the photos that have a vector, in the same order."""
         with self._lock:
             self._catch_up()
@@ -43,16 +49,27 @@ class Vectors:
             ids = ids[ids < len(self._known)]
             return ids[self._known[ids]]
 
-    def of(self, ids: Ids | Sequence[int]) -> Floats:
+    def any_of(self, photo_ids: Sequence[int]) -> bool:
+        """Whether one of the photos has a vector. Mostly that shows without loading them all."""
+        found = self._library.db.execute(
+            "SELECT 1 FROM vectors WHERE photo_id IN (SELECT value FROM json_each(?)) "
+            "AND model = ? LIMIT 1",
+            (json.dumps(list(photo_ids[:: 1 + len(photo_ids) // _SAMPLE])), self._model),
+        ).fetchone()
+        return found is not None or len(self.embedded(photo_ids)) > 0
+
+    def of(self, ids: Integers | Sequence[int]) -> Floats:
         """The vectors of photos that `embedded` has returned."""
         return self._matrix[np.asarray(ids, np.int64)]
 
-    def cosines(self, ids: Ids, vectors: Floats) -> Floats:
+    def cosines(self, ids: Integers, vectors: Floats) -> Floats:
         """By photo and vector."""
         matrix = self._matrix
-        if 4 * len(ids) < len(matrix):  # copying the rows pays only when they are few
-            return matrix[ids] @ vectors.T
-        return (matrix @ vectors.T)[ids]
+        with on_one_thread():
+            if 4 * len(ids) < len(matrix):  # copying the rows pays only when they are few
+                return matrix[ids] @ vectors.T
+            parts = spread(lambda rows: rows @ vectors.T, np.array_split(matrix, cores()))
+        return np.concatenate(parts)[ids]
 
     def _catch_up(self) -> None:
         rows = self._library.db.execute(

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pliego._arrays import Integers
 from pliego._library.analysis import Analyst
 from pliego._library.photos import photos_by_id
 from pliego._library.store import Library
-from pliego._library.vectors import Ids
 from pliego._progress import Progress
 from pliego._search import refine
 from pliego._search.dig import Dig
@@ -20,7 +20,7 @@ from pliego._search.findings import Basis, Findings
 from pliego._search.looks import Looks
 from pliego._search.meaning import Meanings
 from pliego._search.query import Query
-from pliego._search.wording import word
+from pliego._search.wording import Draft, Wording
 from pliego._vision.cores import cores, spread
 
 _LOOKS_A_ROUND = 12
@@ -38,10 +38,10 @@ class Errand:
     query: Query
     scope: list[int]
     """The photos that pass the query's filters, in the query's order."""
-    album: Ids
+    album: Integers
     """All photos of the album, or library."""
     like: int | None
-    preview: Callable[[Sequence[int]], None]
+    preview: Callable[[Sequence[int]], None] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
 
 
@@ -58,13 +58,13 @@ class Agent:
     def prepare(self, errand: Errand) -> None:
         """Download and load the models that the errand needs. No deadline covers that."""
         if errand.like is None and self.searchable(errand.scope):
-            loads = [self.meanings.load]
+            loads = [self._analyst.vectors.load, self.meanings.load]
             if (errand.query.subject or errand.query.exclusions) and self.looks.any_possible():
-                loads.append(self.looks.load)
+                loads.insert(0, self.looks.load)  # it takes longest
             spread(operator.call, loads)
 
-    def searchable(self, photo_ids: Sequence[int]) -> int:
-        return len(self._analyst.vectors.embedded(photo_ids))
+    def searchable(self, photo_ids: Sequence[int]) -> bool:
+        return self._analyst.vectors.any_of(photo_ids)
 
     def run(self, errand: Errand, seconds: float, brain: Brain | None = None) -> Findings:
         ids = self._analyst.vectors.embedded(errand.scope)
@@ -80,23 +80,32 @@ class Agent:
         return self._refine(errand, findings)
 
     def open(self, errand: Errand) -> Dig:
+        """Weigh the cheap signals, and preview the likely photos as early as can be."""
         vectors, query = self._analyst.vectors, errand.query
         ids, album = vectors.embedded(errand.scope), vectors.embedded(errand.album)
-        wording = word(query, self.meanings)
-        evidence = Evidence(self._library, vectors, wording, query.language, ids, album)
-        return Dig(ids, evidence, self.looks)
+
+        def dig(wording: Wording) -> Dig:
+            evidence = Evidence(self._library, vectors, wording, query.language, ids, album)
+            return Dig(ids, evidence, self.looks)
+
+        draft = Draft(query, self.meanings, cores())
+        if errand.preview is None:
+            return dig(draft.finished())
+        first = dig(draft.rough() if draft.is_long else draft.finished())
+        errand.preview(first.matches()[:_PREVIEW])
+        return dig(draft.finished()) if draft.is_long else first
 
     def _search_and_verify(self, errand: Errand, deadline: float) -> Findings:
-        dig = self.open(errand)
-        errand.preview(dig.matches()[:_PREVIEW])
-        findings = self.verify(dig, errand, deadline)
+        findings = self.verify(self.open(errand), errand, deadline)
         return replace(findings, rounds=max(findings.rounds, 1))
 
     def verify(self, dig: Dig, errand: Errand, deadline: float) -> Findings:
         net, rounds, allowed = _FIRST_NET, 0, _most_looks(len(dig.evidence.questions))
+        enough = False
         while allowed > 0 and time.monotonic() < deadline and not errand.stop.is_set():
             rows = dig.search(net, min(_LOOKS_A_ROUND, allowed))
-            if not len(rows) or (rounds and dig.gain(rows) < _WORTH_A_LOOK * len(rows)):
+            enough = not len(rows) or (rounds > 0 and dig.gain(rows) < _WORTH_A_LOOK * len(rows))
+            if enough:
                 break
             dig.verify(rows, deadline)
             rounds, allowed = rounds + 1, allowed - len(rows)
@@ -105,7 +114,7 @@ class Agent:
                 net = min(2 * net, _NARROWEST)
             elif dig.matching(dig.least_likely(rows, 1 + len(rows) // 4)).any():
                 net = max(net / 2, _WIDEST)
-        findings = dig.findings(net)
+        findings = dig.findings(net, enough=enough)
         likeliest = np.argsort(-dig.evidence.chances(), kind="stable")[: findings.read]
         findings = replace(findings, candidates=tuple(dig.ids[likeliest].tolist()))
         if findings.undescribed:

@@ -5,7 +5,7 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from pliego._library.vectors import Floats, Ids
+from pliego._arrays import Flags, Floats, Integers
 from pliego._search import judge
 from pliego._search.evidence import Evidence
 from pliego._search.findings import Basis, Findings
@@ -22,7 +22,7 @@ _LOOKS_PER_CORE = 6  # the deadline is checked in between
 class Dig:
     """Photos are rows of `ids` here."""
 
-    def __init__(self, ids: Ids, evidence: Evidence, looks: Looks) -> None:
+    def __init__(self, ids: Integers, evidence: Evidence, looks: Looks) -> None:
         self.ids, self.evidence, self._looks = ids, evidence, looks
         self._cheap = evidence.chances()
         self.looked = np.zeros(len(ids), bool)
@@ -71,7 +71,7 @@ class Dig:
         errors = np.minimum(chances[rows], 1 - chances[rows]).sum()
         return float(errors / (2 * max(int((chances >= judge.MATCH).sum()), 1)))
 
-    def matching(self, rows: Rows) -> NDArray[np.bool_]:
+    def matching(self, rows: Rows) -> Flags:
         return self._chances()[rows] >= judge.MATCH
 
     def least_likely(self, rows: Rows, count: int) -> Rows:
@@ -88,20 +88,23 @@ class Dig:
         able = self._looks.possible(self.ids[rows[~self._blind[rows]]].tolist())
         return [photo_id for photo_id in self.ids[rows].tolist() if photo_id not in able]
 
-    def findings(self, net: float) -> Findings:
+    def findings(self, net: float, *, enough: bool = False) -> Findings:
+        """`enough` says that the looks stopped by choice, and not for lack of time."""
         rows = self._ranked(judge.MATCH)
         undescribed = self.undescribed(net)
-        unchecked = self._doubtful(net) & ~np.isin(self.ids, undescribed)
+        doubtful = self._doubtful(net) & ~np.isin(self.ids, undescribed)
+        unchecked = int(doubtful.sum()) if self.evidence.questions else 0
         return Findings(
             {int(self.ids[row]): self._basis(row) for row in rows},
             closest=() if len(rows) else tuple(self.ids[self._ranked(_CLOSE)[:3]].tolist()),
             read=int(((self._cheap >= net) | self.looked).sum()),
             looked=int(self.looked.sum()),
             undescribed=tuple(undescribed),
-            hurried=int(unchecked.sum()) if self.evidence.questions else 0,
+            hurried=0 if enough else unchecked,
+            spared=unchecked if enough else 0,
         )
 
-    def _doubtful(self, net: float) -> NDArray[np.bool_]:
+    def _doubtful(self, net: float) -> Flags:
         return ~self.looked & (self._cheap >= net) & (self._cheap < judge.CLEAR)
 
     def _chances(self) -> Floats:

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pliego._arrays import Flags, Floats, Integers
 from pliego._library.store import Library
-from pliego._library.vectors import Floats, Ids, Vectors
+from pliego._library.vectors import Vectors
 from pliego._search import judge, reading
 from pliego._search.judge import Signals
 from pliego._search.wording import Phrase, Wording
@@ -24,11 +25,11 @@ class Evidence:
         vectors: Vectors,
         wording: Wording,
         language: str,
-        ids: Ids,
-        album: Ids,
+        ids: Integers,
+        album: Integers,
     ) -> None:
         self._library, self._wording, self._ids = library, wording, ids
-        self.described: NDArray[np.bool_] = reading.DESCRIBED.of(library, ids) != 0
+        self.described: Flags = reading.DESCRIBED.of(library, ids) != 0
         self.subject: Signals | None = None
         self.exclusions: list[Signals] = []
         self.owner_says_so = self.owner_rules_out = np.zeros(len(ids), bool)
@@ -104,7 +105,7 @@ class Evidence:
         found = [np.isin(self._ids, reading.describing(self._library, term)) for term in terms]
         return np.where(self.described, np.mean(found, axis=0) - 0.5, 0).astype(np.float32)
 
-    def _owner(self, phrase: Phrase, language: str) -> NDArray[np.bool_]:
+    def _owner(self, phrase: Phrase, language: str) -> Flags:
         named = reading.naming(self._library, reading.OWNER, phrase.typed, language)
         return np.isin(self._ids, named)
 

@@ -22,6 +22,7 @@ def summary(query: Query, findings: Findings, *, like: bool = False) -> str:
         "undescribed": len(findings.undescribed),
         "unembedded": findings.unembedded,
         "hurried": findings.hurried,
+        "spared": findings.spared,
         "untranslated": findings.untranslated,
     }
     sentences += [say(language, f"dig.{key}", count=n) for key, n in notes.items() if n]

@@ -6,15 +6,16 @@ from functools import partial
 
 import numpy as np
 
+from pliego._arrays import Flags, Integers
 from pliego._language import fold
 from pliego._library.albums import Album
-from pliego._library.columns import Column, Flags, Integers, ids_in, selected
+from pliego._library.columns import Column, ids_in, selected
 from pliego._library.photos import BLURRED_BELOW
 from pliego._library.store import Library
 from pliego._search.filter_words import describe, summary
 from pliego._search.query import Filters, Period, Place, Query
 
-__all__ = ["describe", "is_mentioned", "matching_ids", "prepare", "summary"]
+__all__ = ["describe", "is_mentioned", "matching_ids", "passing", "prepare", "summary"]
 
 # Sides within 2% of each other are a square that lost a few pixels to cropping.
 _TRAITS = {
@@ -48,9 +49,15 @@ def matching_ids(
     library: Library, query: Query, album: Album | None, within: Sequence[int] | None = None
 ) -> list[int]:
     """The photos that pass the query's filters, in its order. Its count is not applied."""
+    return passing(library, query, album, ids_in(library, album.id if album else None), within)
+
+
+def passing(
+    library: Library, query: Query, album: Album | None, ids: Integers, within: Sequence[int] | None
+) -> list[int]:
+    """The same, for a caller that has the `ids` of the album."""
     if query.filters.missing:
         return []
-    ids = ids_in(library, album.id if album else None)
     if within is not None:
         ids = ids[np.isin(ids, np.asarray(within, np.int64))]
     if conditions := list(_conditions(library, query.filters, album, ids)):

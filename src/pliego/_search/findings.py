@@ -24,6 +24,8 @@ class Findings:
     """Candidates that deserved a second look and have no visual tokens yet."""
     hurried: int = 0
     """Candidates that deserved a second look when time ran out."""
+    spared: int = 0
+    """Doubtful candidates that had no look, as more looks would have changed little."""
     untranslated: bool = False
     candidates: tuple[int, ...] = ()
     """The likeliest photos, as many as were weighed. Only the size of their text leaves the dig."""

@@ -9,9 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pliego._library.vectors import Floats
+from pliego._arrays import Flags, Floats
 
 Signals = dict[str, Floats]
 """One value per photo under each name. `look` is NaN for a photo that has had none."""
@@ -50,7 +49,7 @@ def sigmoid(logits: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
-def recalibrated(cheap: Floats, chances: Floats, looked: NDArray[np.bool_]) -> Floats:
+def recalibrated(cheap: Floats, chances: Floats, looked: Flags) -> Floats:
     """The chances, with doubtful photos that had no look moved as the looks moved the others."""
 
     def logit(chance: Floats | float) -> Floats:

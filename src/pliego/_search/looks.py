@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from pliego._arrays import Floats
 from pliego._library.analysis import Analyst
 from pliego._library.photos import content_hashes
 from pliego._library.store import Library
-from pliego._library.vectors import Floats
 from pliego._progress import Progress
 from pliego._vision.cores import spread
 

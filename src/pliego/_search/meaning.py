@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pliego._arrays import Floats
 from pliego._library.arrays import ArrayCache
 from pliego._library.store import Library
-from pliego._library.vectors import Floats
 from pliego._progress import Progress
 from pliego._vision.models import Models
 

@@ -90,7 +90,6 @@ def search(
         scope = _narrowed(bench, only)
     bench.dig = dig = bench.agent.open(replace(bench.errand, query=query, scope=scope))
     bench.rounds += 1
-    bench.errand.preview(dig.matches()[:_AT_ONCE])
     return bench.standing(np.argsort(-dig.evidence.chances(), kind="stable")[:_LISTED])
 
 

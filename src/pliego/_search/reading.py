@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pliego._arrays import Integers
 from pliego._language import fold, words
 from pliego._language.lexicon import to_english
-from pliego._library.columns import Column, Integers, selected
+from pliego._library.columns import Column, selected
 from pliego._library.store import Library
 from pliego._search.query import Query
 

@@ -5,10 +5,10 @@ from datetime import datetime
 
 import numpy as np
 
+from pliego._arrays import Floats, Integers
 from pliego._library.columns import Column
 from pliego._library.photos import Photo
 from pliego._library.store import Library
-from pliego._library.vectors import Floats, Ids
 
 # Appeal is how much nearer a photo lies to the first phrase of each pair than to the second.
 APPEAL = (
@@ -73,7 +73,7 @@ def a_handful(matches: int) -> int:
     return min(20, max(3, matches // 5))
 
 
-def most_alike(ids: Ids, likeness: Floats) -> tuple[list[int], tuple[int, ...]]:
+def most_alike(ids: Integers, likeness: Floats) -> tuple[list[int], tuple[int, ...]]:
     """The photos that resemble another, by their cosines to it, or else the closest misses."""
     order = np.argsort(-likeness, kind="stable")[:24]
     # Its own retakes must not set the bar, and in a uniform album everything is somewhat alike.

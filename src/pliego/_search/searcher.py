@@ -69,13 +69,9 @@ class Searcher:
         if query.is_filter and like is None:
             result = self._filter(query, album, within, limit)
         else:
-            scope = filters.matching_ids(self._library, query, album, within)
             everything = ids_in(self._library, album.id if album else None)
-
-            def preview(ids: Sequence[int]) -> None:
-                if on_preview:
-                    on_preview(self._photos(ids, album))
-
+            scope = filters.passing(self._library, query, album, everything, within)
+            preview = (lambda ids: on_preview(self._photos(ids, album))) if on_preview else None
             errand = Errand(query, scope, everything, like, preview, stop or threading.Event())
             try:
                 result = self._dig(errand, album, limit)

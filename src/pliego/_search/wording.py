@@ -1,13 +1,15 @@
 """The visual part of a request, in the words that each model understands best."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from pliego._arrays import Floats
 from pliego._language import words
-from pliego._language.lexicon import to_english, word_class
-from pliego._library.vectors import Floats
+from pliego._language.lexicon import Rendering, to_english, word_class
 from pliego._search.query import Query
 from pliego._search.understanding import conditions
 
@@ -45,50 +47,87 @@ class Wording:
         return (*([self.subject] if self.subject else []), *self.conditions, *self.exclusions)
 
 
-def word(query: Query, embed: Embed) -> Wording:
-    embed(_foreseen(query))  # all at once, they keep every core busy
-    subject, parts, head = None, [], None
-    if query.subject:
-        english, vector = _rendered(query.subject, query, embed)
-        subject = Phrase(query.subject, english, vector, english and _shows(_bare(english)))
-        # Cutting the rendering, not the original, gives every language the same parts.
-        texts = conditions(english, "en")[:_MAX_PARTS] if english else ()
-        parts, head = [subject], english
-        if len(texts) > 1:
-            head = texts[0]
-            parts = [
-                Phrase(text, text, vector, _shows(_bare(text)))
-                for text, vector in zip(texts, embed(texts), strict=True)
-            ]
-    exclusions = []
-    for typed in query.exclusions[:_MAX_EXCLUSIONS]:
-        english, vector = _rendered(typed, query, embed)
-        exclusions.append(Phrase(typed, english, vector, english and _shows(_about(head, english))))
-    return Wording(subject, tuple(parts), tuple(exclusions))
+class Draft:
+    """A request as the lexicon renders it, before the multilingual model has had its say."""
+
+    def __init__(self, query: Query, embed: Embed, at_once: int) -> None:
+        """`at_once` vectors take as long as one."""
+        self._query, self._embed = query, embed
+        self._exclusions = query.exclusions[:_MAX_EXCLUSIONS]
+        as_typed = query.foreign or query.language == "en"
+        self._renderings = {
+            typed: Rendering(typed) if as_typed else to_english(typed, query.language)
+            for typed in filter(None, (query.subject, *self._exclusions))
+        }
+        self._parts = cache(_parts)
+        texts = [self._likeliest(typed) for typed in self._renderings]
+        for typed, rendering in self._renderings.items():
+            texts += (rendering.text, *rendering.alternatives, typed)
+        if query.subject and not query.foreign:
+            texts += self._parts(self._renderings[query.subject].text)
+        # What needs a vector if the likeliest renderings hold, the most telling first.
+        self._texts = list(dict.fromkeys(texts))
+        self._first = math.ceil(len(self._renderings) / at_once) * at_once
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the rough wording is ready sooner than the finished one."""
+        return len(self._texts) > self._first
+
+    def rough(self) -> Wording:
+        """From one vector for the subject and one for each exclusion. It asks no questions."""
+        self._embed(self._texts[: self._first])
+
+        def phrase(typed: str) -> Phrase:
+            vector = self._embed([text := self._likeliest(typed)])[0]
+            if self._query.foreign or self._renderings[typed].unknown:
+                return Phrase(typed, None, _FOREIGN_GAIN * vector, None)
+            return Phrase(typed, text, vector, None)
+
+        subject = phrase(self._query.subject) if self._query.subject else None
+        return Wording(subject, (subject,) if subject else (), tuple(map(phrase, self._exclusions)))
+
+    def finished(self) -> Wording:
+        self._embed(self._texts)  # all at once, they keep every core busy
+        subject, parts, head = None, [], None
+        if typed := self._query.subject:
+            english, vector = self._rendered(typed)
+            subject = Phrase(typed, english, vector, english and _shows(_bare(english)))
+            parts, head = [subject], english
+            # Cutting the rendering, not the original, gives every language the same parts.
+            if texts := self._parts(english) if english else ():
+                head = texts[0]
+                parts = [
+                    Phrase(text, text, vector, _shows(_bare(text)))
+                    for text, vector in zip(texts, self._embed(texts), strict=True)
+                ]
+        exclusions = []
+        for typed in self._exclusions:
+            english, vector = self._rendered(typed)
+            question = english and _shows(_about(head, english))
+            exclusions.append(Phrase(typed, english, vector, question))
+        return Wording(subject, tuple(parts), tuple(exclusions))
+
+    def _likeliest(self, typed: str) -> str:
+        rendering = self._renderings[typed]
+        return typed if rendering.unknown else rendering.text
+
+    def _rendered(self, typed: str) -> tuple[str | None, Floats]:
+        if self._query.foreign:
+            return None, _FOREIGN_GAIN * self._embed([typed])[0]
+        if self._query.language == "en":
+            return typed, self._embed([typed])[0]
+        return _agreed(typed, self._renderings[typed], self._embed)
 
 
-def _foreseen(query: Query) -> list[str]:
-    """The texts that will need a vector, if the lexicon's likeliest rendering is chosen."""
-    texts = []
-    for typed in filter(None, (query.subject, *query.exclusions[:_MAX_EXCLUSIONS])):
-        renderings = [typed]
-        if query.language != "en" and not query.foreign:
-            rendering = to_english(typed, query.language)
-            renderings = [rendering.text, *rendering.alternatives, typed]
-        texts += renderings
-        if typed == query.subject and not query.foreign:
-            parts = conditions(renderings[0], "en")[:_MAX_PARTS]
-            texts += parts if len(parts) > 1 else ()
-    return texts
+def _parts(english: str) -> tuple[str, ...]:
+    """None for a single concept."""
+    parts = conditions(english, "en")[:_MAX_PARTS]
+    return parts if len(parts) > 1 else ()
 
 
-def _rendered(typed: str, query: Query, embed: Embed) -> tuple[str | None, Floats]:
+def _agreed(typed: str, rendering: Rendering, embed: Embed) -> tuple[str | None, Floats]:
     """The phrase in English, if the multilingual model agrees with the lexicon, and its vector."""
-    if query.foreign:
-        return None, _FOREIGN_GAIN * embed([typed])[0]
-    if query.language == "en":
-        return typed, embed([typed])[0]
-    rendering = to_english(typed, query.language)
     texts = [rendering.text, *rendering.alternatives]
     original, *vectors = embed([typed, *texts])
     agreement = np.array(vectors) @ original
