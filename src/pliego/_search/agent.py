@@ -24,8 +24,8 @@ from pliego._search.wording import Draft, Wording
 from pliego._vision.cores import cores, spread
 
 _LOOKS_A_ROUND = 12
-_LOOK_WORK = 115  # a core's share of a dig, in questions: about three seconds
-_PHOTO_WORK = 3.5  # reading a photo costs as much as so many questions
+_LOOK_WORK = 115  # a core's share of a dig, in questions: two to three seconds
+_PHOTO_WORK = 3.5  # reading a photo costs about as much as so many questions
 _WORTH_A_LOOK = 0.002  # of F1
 # The net is the least chance, on the cheap signals, that earns a second look.
 _FIRST_NET, _WIDEST, _NARROWEST = 0.06, 0.015, 0.25

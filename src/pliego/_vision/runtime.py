@@ -7,9 +7,10 @@ import sys
 import threading
 from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from numpy.typing import NDArray
@@ -71,20 +72,20 @@ class Network:
         return None
 
     def _open(self, provider: str, progress: Progress) -> Any:
+        """Optimising takes longer than the rest of loading, so eight-bit graphs are stored so."""
         eight_bit = provider == _CPU and not self._exact
         path = self._path(eight_bit)
+        stored = partial(_session, str(path), provider, optimise=not eight_bit)
         with suppress(Exception):  # it is missing or damaged
-            return _session(str(path), provider, optimise=not eight_bit)
+            return stored()
         with _BUILDING:
             progress(Step("compile", 0, 1))
-            graph, stored = self._build(eight_bit), False
+            graph: Any = self._build(eight_bit)
             with suppress(Exception):  # without a cache, each start takes some seconds longer
                 _store(graph, path, optimised=eight_bit)
-                stored = True
+                graph = None  # a session would keep the bytes
             progress(Step("compile", 1, 1))
-            if stored:  # a session would keep the bytes
-                return _session(str(path), provider, optimise=not eight_bit)
-            return _session(graph, provider, optimise=True)
+            return stored() if graph is None else _session(graph, provider, optimise=True)
 
     def _build(self, eight_bit: bool) -> bytes:
         from pliego._vision.graph import Graph
@@ -108,18 +109,20 @@ class Network:
 
 
 def _store(graph: bytes, path: Path, *, optimised: bool) -> None:
-    """Optimising takes longer than the rest of loading, so for the processor it is done here."""
     for outdated in path.parent.glob(f"{path.stem.rpartition('-')[0]}-*"):
         outdated.unlink()
     with whole_file(path, durable=True) as stream:
-        if not optimised:
-            stream.write(graph)
-            return
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.graph_optimization_level = _LEVELS.ORT_ENABLE_EXTENDED  # the same on any processor
-        options.optimized_model_filepath = stream.name
+        stream.write(_optimised(graph, path.parent) if optimised else graph)
+
+
+def _optimised(graph: bytes, folder: Path) -> bytes:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.graph_optimization_level = _LEVELS.ORT_ENABLE_EXTENDED  # the same on any processor
+    with TemporaryDirectory(dir=folder) as scratch:
+        options.optimized_model_filepath = str(file := Path(scratch, "graph.onnx"))
         onnxruntime.InferenceSession(graph, options, [_CPU], enable_fallback=False)
+        return file.read_bytes()
 
 
 def _session(graph: str | bytes, provider: str, *, optimise: bool) -> Any:

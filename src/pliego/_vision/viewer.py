@@ -37,7 +37,7 @@ _QUESTION_TOKENS = 128
 _WORDS = "model.text_model.embed_tokens.weight"
 # The share of its visual tokens that a look condenses a photo to, by the model's depth and width.
 # Other models have not been measured, and take no short cut.
-_LOOKED_AT = {(30, 576): 44 / 64}
+_LOOKED_AT = {(30, 576): 48 / 64}
 
 
 class Viewer:
