@@ -71,8 +71,8 @@ def warm(arguments, home):
     asked, studio, looks = requests(arguments.data), Studio(home), []
     ask = studio.searcher.agent.looks.ask
 
-    def timed_ask(hashes, questions):
-        started, answers = time.perf_counter(), ask(hashes, questions)
+    def timed_ask(hashes, questions, closely):
+        started, answers = time.perf_counter(), ask(hashes, questions, closely)
         looks.append((time.perf_counter() - started, answers.size, len(hashes)))
         return answers
 

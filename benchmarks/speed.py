@@ -102,8 +102,9 @@ def looking(models, files, scratch):
     photos = spread(lambda file: viewer.see(Image.open(file).reduce(4)), files[:LOOKED_AT])
     found, (question, *_) = {}, QUESTIONS
 
-    def ours(questions):
-        return lambda: found.update(ours=spread(lambda p: viewer.look(p, questions), photos))
+    def ours(questions, closely=False):
+        look = partial(viewer.look, questions=questions, closely=closely)
+        return lambda: found.update(ours=spread(look, photos))
 
     def batched():
         return [plain.look(photos[at : at + 8], question) for at in range(0, len(photos), 8)]
@@ -111,6 +112,8 @@ def looking(models, files, scratch):
     ours(QUESTIONS)()
     times = in_turns(
         {
+            "one, closely": ours([question], closely=True),
+            "three, closely": ours(QUESTIONS, closely=True),
             "one": ours([question]),
             "three": ours(QUESTIONS),
             "alone": lambda: [plain.look([photo], question) for photo in photos],
@@ -121,6 +124,8 @@ def looking(models, files, scratch):
     for label, each in (("one question", times["one"]), ("three", times["three"] / 3)):
         report(f"Second look, {label}", each, times["alone"])
         report(f"Second look, {label}; the peer in batches of 8", each, times["batched"])
+    report("Close look, one question", times["one, closely"], times["alone"])
+    report("Close look, three", times["three, closely"] / 3, times["alone"])
     theirs = np.array([plain.look(photos, each) for each in QUESTIONS]).T.ravel()
     agreement = np.corrcoef(np.ravel(found["ours"]), theirs)[0, 1]
     return f"Correlation with the peer's {len(theirs)} answers: {agreement:.4f}"

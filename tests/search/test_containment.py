@@ -1,5 +1,6 @@
 """A dig that goes wrong ends in a plain search, never in an error."""
 
+import sqlite3
 import threading
 
 import pytest
@@ -32,6 +33,20 @@ def test_a_photo_outside_the_filters_is_never_returned(sample, monkeypatch):
     result = sample.search("a giraffe in 2024")
     assert result.route == "fallback"
     assert set(result.ids) == {sample.photo("cat").id, sample.photo("rocket").id}
+
+
+def test_a_dig_closes_its_connection(sample, monkeypatch):
+    opened = []
+
+    def connect(*arguments, real=sqlite3.connect, **options):
+        opened.append(real(*arguments, **options, check_same_thread=False))
+        return opened[-1]
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    assert sample.search("a cat").route == "dig"
+    (connection,) = opened
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        connection.execute("SELECT 1")
 
 
 def test_a_hang_is_left_behind(sample, monkeypatch):

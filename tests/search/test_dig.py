@@ -8,6 +8,7 @@ import pytest
 from pliego._library.people import tag_person
 from pliego._search import agent, wording
 from pliego._settings import Settings
+from pliego._vision import viewer
 
 
 @pytest.mark.parametrize(
@@ -92,6 +93,13 @@ def test_a_phrase_is_rendered_and_cut_once(sample, monkeypatch):
         monkeypatch.setattr(wording, name, spy)
     sample.search("un gato en un sofá, sin perros")
     assert [spy.call_count for spy in spies.values()] == [2, 1]
+
+
+@pytest.mark.parametrize(("request_", "count"), [("a cat", 44), ("a cat without people", 64)])
+def test_a_photo_is_condensed_unless_something_is_excluded(sample, monkeypatch, request_, count):
+    monkeypatch.setattr(viewer, "condensed", spy := Mock(wraps=viewer.condensed))
+    assert sample.names(request_) == ["cat"]
+    assert {call.args[1] for call in spy.call_args_list} == {count}
 
 
 def test_the_owners_words_count(sample):

@@ -77,6 +77,7 @@ def test_tokens_looks_and_answers_are_those_of_transformers(analysed, own_cache)
     looks = [reference.look([tokens], question)[0] for question in QUESTIONS]
     assert exact.look(tokens, QUESTIONS) == pytest.approx(looks, abs=0.01)
     assert shipped.look(tokens, QUESTIONS) == pytest.approx(looks, abs=1.5)
+    assert shipped.look(tokens, QUESTIONS, closely=True) == pytest.approx(looks, abs=1.5)
     assert exact.answer(tokens, PROMPTS, 12) == reference.answer(tokens, PROMPTS, 12)
 
 

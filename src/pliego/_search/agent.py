@@ -1,9 +1,9 @@
 """The search agent: search, verify, refine, finish."""
 
-import operator
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -21,7 +21,7 @@ from pliego._search.looks import Looks
 from pliego._search.meaning import Meanings
 from pliego._search.query import Query
 from pliego._search.wording import Draft, Wording
-from pliego._vision.cores import cores, spread
+from pliego._vision.cores import cores
 
 _LOOKS_A_ROUND = 12
 _LOOK_WORK = 115  # a core's share of a dig, in questions: two to three seconds
@@ -56,12 +56,16 @@ class Agent:
         self.looks = Looks(library, analyst, progress)
 
     def prepare(self, errand: Errand) -> None:
-        """Download and load the models that the errand needs. No deadline covers that."""
+        """Download and load what the errand needs, side by side. No deadline covers that."""
         if errand.like is None and self.searchable(errand.scope):
-            loads = [self._analyst.vectors.load, self.meanings.load]
+            loads = [self.meanings.load]
             if (errand.query.subject or errand.query.exclusions) and self.looks.any_possible():
-                loads.insert(0, self.looks.load)  # it takes longest
-            spread(operator.call, loads)
+                loads.append(self.looks.load)
+            with ThreadPoolExecutor(len(loads), "model") as pool:
+                loading = [pool.submit(load) for load in loads]
+                self._analyst.vectors.load()
+                for each in loading:
+                    each.result()
 
     def searchable(self, photo_ids: Sequence[int]) -> bool:
         return self._analyst.vectors.any_of(photo_ids)

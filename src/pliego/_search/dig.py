@@ -56,11 +56,14 @@ class Dig:
         self._blind[rows[~can]] = True
         rows = rows[can]
         at_once = _LOOKS_PER_CORE * cores()
+        # A subject tends to be large, but one small figure is enough to break an exclusion.
+        closely = bool(self.evidence.exclusions)
         for start in range(0, len(rows), at_once):
             if time.monotonic() > deadline:
                 break
             some = rows[start : start + at_once]
-            answers = self._looks.ask([hashes[i] for i in self.ids[some]], self.evidence.questions)
+            keys = [hashes[photo_id] for photo_id in self.ids[some]]
+            answers = self._looks.ask(keys, self.evidence.questions, closely)
             self.evidence.add_looks(some, answers)
             unreadable = np.isnan(answers).any(axis=1)
             self.looked[some[~unreadable]], self._blind[some[unreadable]] = True, True

@@ -17,12 +17,12 @@ _REMEMBERED = 200_000
 
 
 class Looks:
-    """Answers are remembered, so narrowing or repeating a search asks nothing twice."""
+    """Answers are remembered, so that repeating or refining a search asks little anew."""
 
     def __init__(self, library: Library, analyst: Analyst, progress: Progress) -> None:
         self._library, self._analyst, self._progress = library, analyst, progress
-        self.answers: dict[tuple[str, str], float] = {}
-        """By the photo's content hash and the question."""
+        self.answers: dict[tuple[str, str, bool], float] = {}
+        """By the photo's content hash, the question, and whether the look was a close one."""
         self._lock = threading.Lock()
 
     def load(self) -> None:
@@ -36,16 +36,17 @@ class Looks:
         hashes = content_hashes(self._library, photo_ids).items()
         return {photo_id: key for photo_id, key in hashes if key in self._analyst.tokens}
 
-    def ask(self, hashes: Sequence[str], questions: Sequence[str]) -> Floats:
+    def ask(self, hashes: Sequence[str], questions: Sequence[str], closely: bool) -> Floats:
         """How much more yes than no, by photo and question. NaN where tokens are unreadable."""
         with self._lock:
             if len(self.answers) > _REMEMBERED:
                 self.answers.clear()
-            return np.array(spread(partial(self._answers, questions), hashes), np.float32)
+            return np.array(spread(partial(self._answers, questions, closely), hashes), np.float32)
 
-    def _answers(self, questions: Sequence[str], key: str) -> list[float]:
-        asked = [question for question in questions if (key, question) not in self.answers]
+    def _answers(self, questions: Sequence[str], closely: bool, key: str) -> list[float]:
+        asked = [question for question in questions if (key, question, closely) not in self.answers]
         if asked and (tokens := self._analyst.tokens.get(key)) is not None:
-            looks = self._analyst.models.viewer(self._progress).look(tokens, asked).tolist()
-            self.answers.update(zip([(key, question) for question in asked], looks, strict=True))
-        return [self.answers.get((key, question), np.nan) for question in questions]
+            looks = self._analyst.models.viewer(self._progress).look(tokens, asked, closely)
+            for question, look in zip(asked, looks.tolist(), strict=True):
+                self.answers[key, question, closely] = look
+        return [self.answers.get((key, question, closely), np.nan) for question in questions]

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -98,7 +99,7 @@ class Searcher:
             work = partial(self.agent.run, errand, seconds)
             if choice and (query.subject or query.exclusions):
                 work = partial(work, self._brain(choice))
-            findings = _within(seconds + _GRACE_S, work, errand.stop)
+            findings = _within(seconds + _GRACE_S, partial(self._closing, work), errand.stop)
         named = {*findings.matches, *findings.closest}.union(*findings.similar.values())
         if not named <= set(errand.scope):
             raise PliegoError("the search agent named photos outside the search")
@@ -122,6 +123,11 @@ class Searcher:
             findings.rounds,
             economy=self._economy(findings, choice),
         )
+
+    def _closing(self, work: Callable[[], Findings]) -> Findings:
+        """For a dig's own thread. Left to the collector, hundreds of connections can pile up."""
+        with closing(self._library):
+            return work()
 
     def _brain(self, choice: LanguageModel) -> Brain:
         """Loads the provider's SDK, so that no deadline has to cover that."""

@@ -100,9 +100,7 @@ class Graph:
         highest, lowest = (self.op(kind, x, [-1]) for kind in ("ReduceMax", "ReduceMin"))
         peak = self.op("Max", highest, self.op("Neg", lowest), 1e-12)
         step, zero = self.constant(1 / _LEVELS), self.constant(np.uint8(128))
-        by_token = self.op("Reshape", self.op("Mul", peak, step), [-1])
-        zeros = self.op("Expand", zero, self.op("Shape", by_token))
-        x = self.op("QuantizeLinear", x, by_token, zeros, axis=-2)
+        x = self.op("QuantizeLinear", self.op("Mul", x, self.op("Reciprocal", peak)), step, zero)
         outputs = []
         for layer in layers:
             rounded, steps = _rounded(layer.weight)

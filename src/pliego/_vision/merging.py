@@ -10,10 +10,9 @@ from pliego._vision.graph import Graph
 
 
 class Merger:
-    def __init__(self, g: Graph, patches: int, depth: int, width: int) -> None:
+    def __init__(self, g: Graph, patches: int, depth: int) -> None:
         self._g, self._count, self._first = g, patches, depth // 3
         self._per_layer = patches // 2 // (depth - self._first)
-        self._unit_gain = g.constant(np.full(width, width**-0.5))
         self._sizes: str | None = None  # how many patches each token stands for, as a column
 
     def weighted(self, scores: str) -> str:
@@ -33,7 +32,8 @@ class Merger:
         g, count = self._g, self._per_layer
         even, odd = np.arange(0, self._count, 2), np.arange(1, self._count, 2)
         sizes = self._sizes or g.constant(np.ones((self._count, 1)))
-        units = g.op("Squeeze", g.op("Concat", *map(self._unit, traits), axis=-1), [0])
+        units = g.op("Concat", *(g.op("LpNormalization", each) for each in traits), axis=-1)
+        units = g.op("Squeeze", units, [0])
 
         def across(rows: str, kind: str) -> str:
             return g.op(
@@ -57,10 +57,6 @@ class Merger:
         self._sizes = summed(sizes)
         means = g.op("Div", summed(g.op("Mul", g.op("Squeeze", x, [0]), sizes)), self._sizes)
         return g.op("Unsqueeze", means, [0])
-
-    def _unit(self, rows: str) -> str:
-        """As LpNormalization, which is ten times as slow."""
-        return self._g.op("SimplifiedLayerNormalization", rows, self._unit_gain, epsilon=1e-12)
 
     def _log_sizes(self) -> str:
         return self._g.op("Log", self._g.op("Transpose", str(self._sizes)))

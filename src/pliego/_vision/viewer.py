@@ -37,7 +37,7 @@ _QUESTION_TOKENS = 128
 _WORDS = "model.text_model.embed_tokens.weight"
 # The share of its visual tokens that a look condenses a photo to, by the model's depth and width.
 # Other models have not been measured, and take no short cut.
-_LOOKED_AT = {(30, 576): 48 / 64}
+_LOOKED_AT = {(30, 576): 44 / 64}
 
 
 class Viewer:
@@ -71,10 +71,13 @@ class Viewer:
         tile = pixels(picture, self._sight.shape("pixels")[0], Image.Resampling.LANCZOS)
         return self._sight({"pixels": tile})[0].astype(np.float16)
 
-    def look(self, photo: Tokens, questions: Sequence[str]) -> Floats:
-        """The logit of yes minus that of no, by question."""
+    def look(self, photo: Tokens, questions: Sequence[str], closely: bool = False) -> Floats:
+        """The logit of yes minus that of no, by question.
+
+        Unless it looks `closely`, the photo is condensed, and small things may be lost.
+        """
         tree, words = self._prompt(len(photo), tuple((question, "") for question in questions))
-        count = round(len(photo) * (self._looked_at or 1))
+        count = len(photo) if closely else round(len(photo) * (self._looked_at or 1))
         tokens, places, sizes = condensed(photo.astype(np.float32), count)
         sees = self._after_opening(tree)
         earlier, rows = sees.shape[1] - len(sees), np.r_[places, len(photo) : len(sees)]
