@@ -25,10 +25,10 @@ def picture(g: Graph) -> bytes:
     """From `pixels` to their `vector`."""
     config, head = _config(g, "vision_config"), "vision_model.head"
     patches = (config["image_size"] // config["patch_size"]) ** 2
-    merger = Merger(g, patches, config["num_hidden_layers"]) if g.eight_bit else None
+    heads, width = config["num_attention_heads"], config["hidden_size"]
+    merger = Merger(g, patches, config["num_hidden_layers"], width) if g.eight_bit else None
     states = _patches(g, "vision_model", config, merger)
     # The head asks every photo the same question, so that its keys need not be computed.
-    heads, width = config["num_attention_heads"], config["hidden_size"]
     queries, keys, values = np.split(g.weights[f"{head}.attention.in_proj_weight"], 3)
     query_bias, _, value_bias = np.split(g.weights[f"{head}.attention.in_proj_bias"], 3)
     query = (queries @ g.weights[f"{head}.probe"].ravel() + query_bias).reshape(heads, 1, -1)

@@ -1,7 +1,7 @@
 """Merging a photo's most alike patches as the layers go by, so that a sky is computed only once.
 
 After "Token Merging" (Bolya and others, 2023). From a third of the way on, each layer merges some,
-until half are left. That saves a sixth of the work.
+until three in seven are left. That saves a fifth of the work.
 """
 
 import numpy as np
@@ -10,9 +10,10 @@ from pliego._vision.graph import Graph
 
 
 class Merger:
-    def __init__(self, g: Graph, patches: int, depth: int) -> None:
+    def __init__(self, g: Graph, patches: int, depth: int, width: int) -> None:
         self._g, self._count, self._first = g, patches, depth // 3
-        self._per_layer = patches // 2 // (depth - self._first)
+        self._per_layer = patches * 4 // 7 // (depth - self._first)
+        self._unit_gain = g.constant(np.full(width, width**-0.5))
         self._sizes: str | None = None  # how many patches each token stands for, as a column
 
     def weighted(self, scores: str) -> str:
@@ -32,8 +33,7 @@ class Merger:
         g, count = self._g, self._per_layer
         even, odd = np.arange(0, self._count, 2), np.arange(1, self._count, 2)
         sizes = self._sizes or g.constant(np.ones((self._count, 1)))
-        units = g.op("Concat", *(g.op("LpNormalization", each) for each in traits), axis=-1)
-        units = g.op("Squeeze", units, [0])
+        units = g.op("Squeeze", g.op("Concat", *map(self._unit, traits), axis=-1), [0])
 
         def across(rows: str, kind: str) -> str:
             return g.op(
@@ -57,6 +57,10 @@ class Merger:
         self._sizes = summed(sizes)
         means = g.op("Div", summed(g.op("Mul", g.op("Squeeze", x, [0]), sizes)), self._sizes)
         return g.op("Unsqueeze", means, [0])
+
+    def _unit(self, rows: str) -> str:
+        """As LpNormalization, which is ten times as slow."""
+        return self._g.op("SimplifiedLayerNormalization", rows, self._unit_gain, epsilon=1e-12)
 
     def _log_sizes(self) -> str:
         return self._g.op("Log", self._g.op("Transpose", str(self._sizes)))
