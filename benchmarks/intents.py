@@ -1,20 +1,19 @@
 """How often the built-in brain does what a message asks, on wordings that it was not built from.
 
-    python -m benchmarks.intents [FILE...] [--cross-validate]
+    python -m benchmarks.intents [FILE...]
 
-Every wording in `wordings/` goes through the real chat, to a fresh copy of one book. It is right
-only if the whole book ends up as the case says. Exits with 1 below 95% right, or on a wrong edit.
+Every wording goes through the real chat, to a fresh copy of one book. It is right only if the whole
+book ends up as the case says, at once. Exits with 1 below 95% right, or on a wrong edit.
+The default is `wordings/unseen/`. Those in `wordings/seen/` have served to find and mend faults.
 """
 
 import argparse
 import re
 import sqlite3
 import sys
-import time
 import tomllib
 from collections import Counter
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -22,14 +21,13 @@ from pydantic import TypeAdapter
 from tests.chat.sample import Sample
 
 from pliego._album import books, edits
-from pliego._chat.brain.features import cues
-from pliego._chat.brain.intents import Guess, examples, learn, meanings
+from pliego._chat.brain.examples import sections, unmarked
+from pliego._chat.brain.words import first_phrase, tokens
 from pliego._chat.transcript import Transcript
 from pliego._language import LANGUAGES
 from pliego._library.photos import album_photos
-from pliego._vision.sentences import SentenceEncoder
 
-WORDINGS = Path(__file__).parent / "wordings"
+WORDINGS = Path(__file__).parent / "wordings" / "unseen"
 SEARCHES = {"filter_photos", "dig_photos"}
 TARGET = 0.95
 
@@ -57,7 +55,7 @@ class Bench:
         self._untouched = self._state()
 
     def judge(self, wording, case):
-        """`right`, `missed` (nothing changed) or `wrong edit`, and the turn."""
+        """`right`, `offered` (right after a yes), `missed` or `wrong edit`, and the turn."""
         sample = self.sample
         self._start.backup(sample.library.db)
         if "history" in case:
@@ -71,6 +69,9 @@ class Bench:
         state = self._state()
         if state not in (wanted, self._untouched):
             return "wrong edit", turn
+        if state != wanted and turn.exchange.open_request:
+            sample.send(first_phrase(turn.exchange.language, "yes"))
+            return "offered" if self._state() == wanted else "missed", turn
         return "right" if state == wanted and self._answered(turn, case) else "missed", turn
 
     def _answered(self, turn, case):
@@ -97,48 +98,39 @@ class Bench:
         return self.sample.book, [photo.people for photo in photos]
 
 
-def measure(bench, path):
-    verdicts, by_language, seconds = Counter(), {code: [] for code in LANGUAGES}, []
+def outline(text):
+    """Without what the brain does not learn by heart: numbers, quotations, signs and case."""
+    return tuple("#" if w.of("digits") else w.text for w in tokens(text) if not w.of("sign"))
+
+
+def measure(bench, path, taught):
+    verdicts, by_language, novel = Counter(), {code: [] for code in LANGUAGES}, []
     for language, wording, case in wordings(path):
-        started = time.process_time()
         verdict, turn = bench.judge(wording, case)
-        seconds.append(time.process_time() - started)
         verdicts[verdict] += 1
         by_language[language].append(verdict == "right")
+        novel += [verdict == "right"] * (outline(wording) not in taught)
         if verdict != "right":
-            print(f"  {verdict}: {wording}  ->  {list(turn.exchange.tools)} {turn.reply[:70]}")
+            print(f"  {verdict}: {wording}  ->  {list(turn.exchange.tools)} {turn.reply[-70:]}")
     share = verdicts["right"] / verdicts.total()
     languages = ", ".join(f"{code} {np.mean(hits):.0%}" for code, hits in by_language.items())
     print(
         f"{path.name}: {verdicts['right']} of {verdicts.total()} right ({share:.1%}; {languages}), "
-        f"{verdicts['wrong edit']} wrong edits, median {median(seconds) * 1000:.0f} ms of CPU"
+        f"{verdicts['offered']} offered, {verdicts['wrong edit']} wrong edits. "
+        f"Of those that match no example, {sum(novel)} of {len(novel)}."
     )
     return share >= TARGET and not verdicts["wrong edit"]
-
-
-def cross_validate(folds=10):
-    """The classifier alone, on its examples."""
-    clauses, labels = (np.array(column) for column in zip(*examples(), strict=True))
-    vectors = meanings(SentenceEncoder(), clauses)
-    fold_of = np.random.default_rng(0).permutation(len(labels)) % folds
-    right = 0
-    for held in (fold_of == fold for fold in range(folds)):
-        classifier = learn(clauses[~held], vectors[~held], labels[~held])
-        scores = classifier.scores(vectors[held], [cues(clause) for clause in clauses[held]])
-        right += sum(labels[held] == [Guess.best(row).intent for row in scores])
-    print(f"{folds}-fold cross-validation: {right} of {len(labels)} ({right / len(labels):.1%})")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, default=sorted(WORDINGS.glob("*.toml")))
-    parser.add_argument("--cross-validate", action="store_true")
     options = parser.parse_args()
-    if options.cross_validate:
-        return cross_validate()
+    lines = (unmarked(text) for code in LANGUAGES for _, text in sections(code))
+    taught = {outline(line) for text in lines for line in text.splitlines()}
     with TemporaryDirectory() as home:
         bench = Bench(Path(home))
-        met = [measure(bench, path) for path in options.files]
+        met = [measure(bench, path, taught) for path in options.files]
     return int(not all(met))
 
 

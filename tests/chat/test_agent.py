@@ -1,6 +1,5 @@
 """The transcript, and the chat when a language model picks the calls."""
 
-import numpy as np
 import pytest
 from pydantic_ai.exceptions import ModelHTTPError
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
@@ -15,7 +14,6 @@ from pliego._chat.transcript import WINDOW_TOKENS, Transcript
 from pliego._llm.messages import texts
 from pliego._settings import Settings
 from pliego._vision.hub import download
-from pliego._vision.sentences import MODEL, SentenceEncoder
 
 
 def scripted(*steps):
@@ -114,14 +112,3 @@ def test_an_edit_is_not_made_twice_when_the_model_fails_after_it(sample):
     assert "built-in" in reply
     assert "I added page 7" in reply
     assert len(sample.book.pages) == 7
-
-
-def test_the_encoder_agrees_with_transformers():
-    import torch
-    from transformers import AutoModel
-
-    folder, sentence = download(MODEL), "Pon la foto 5 en la última página."
-    ids = Tokenizer.from_file(str(folder / "tokenizer.json")).encode(sentence).ids
-    with torch.inference_mode():
-        mean = AutoModel.from_pretrained(folder)(torch.tensor([ids]))[0][0].mean(0).numpy()
-    assert SentenceEncoder().encode([sentence])[0] @ mean / np.linalg.norm(mean) > 0.9999

@@ -63,7 +63,7 @@ def test_a_message_is_one_undo_step(sample):
         ("don't remove photo 3", "changed nothing"),
         ("soll ich Seite 3 löschen?", "nichts geändert"),
         ("remind me to remove photo 4", "changed nothing"),
-        ("remove 3 photos", "Which photos"),
+        ("remove 3 photos", "?"),
         ("rotate photo 4", "cannot"),
         ("remove photo 99", "no photo number 99"),
         ("zet foto 20 op pagina 6", "vergrendeld"),
@@ -141,5 +141,5 @@ def test_an_edit_that_was_already_so_is_not_called_lost(sample):
 def test_every_language_has_every_reply(language):
     english, table = words("en")["chat"], words(language)["chat"]
     assert table.keys() >= english.keys()
-    for group in ("name", "done", "about", "ask", "cannot", "moods", "sizes"):
+    for group in ("name", "done", "offer", "about", "ask", "cannot", "moods", "sizes"):
         assert table[group].keys() == english[group].keys()

@@ -66,7 +66,7 @@ def test_a_search_within_a_page(sample):
         "Leute, die Möbel verschieben",
         "kids look happy",
         "set at night",
-        "a blank page",
+        "a blank wall",
         'book with title "Hamlet"',
         'find a sign saying "remove page 3"',
         "undo button on a keyboard",

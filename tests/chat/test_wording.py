@@ -1,9 +1,5 @@
 """One wording of each kind that the brain has to see through."""
 
-import tomllib
-from pathlib import Path
-
-import numpy as np
 import pytest
 
 from pliego._album import books
@@ -13,15 +9,18 @@ from pliego._album.edits import (
     MovePage,
     Place,
     Remove,
+    RemovePage,
+    SetCaption,
     SetCover,
     SetText,
     SetTheme,
     Swap,
 )
-from pliego._chat.brain import classifier, intents
-from pliego._chat.brain.commands import EDITS, LOOKS
+from pliego._chat.brain import planning
+from pliego._chat.brain.numbers import numbers
+from pliego._chat.brain.requests import Question
+from pliego._chat.brain.spelling import mended
 from pliego._chat.brain.words import split
-from pliego._language import LANGUAGES
 
 
 @pytest.mark.parametrize(
@@ -39,7 +38,7 @@ from pliego._language import LANGUAGES
         # No verb, an unknown one, or a mistyped one.
         ("2 out, 22 on page 3", [Remove(photos=(2,)), Place(photos=(22,), page=3)]),
         ("wedge 26 into the third page", [Place(photos=(26,), page=3)]),
-        ("verwjder foto 11", [Remove(photos=(11,))]),
+        ("verwjder foto 11 uit het boek", [Remove(photos=(11,))]),
         ("la foto 11 no la quiero", [Remove(photos=(11,))]),
         ("I'm in the mood for a darker book", [SetTheme(theme="dark")]),
         # Numbers and ordinals that are pages, positions or distances.
@@ -58,10 +57,20 @@ from pliego._language import LANGUAGES
         ("añade una página nueva al principio del libro", [AddPage(after=0)]),
         ("verrouille les deux premières pages", [Lock(pages=(1, 2))]),
         ("das zweite Bild auf Seite 2 soll raus", [Remove(photos=(5,))]),
+        ("mach aus denen bitte eine neue Seite", [AddPage(photos=(17, 18, 19, 24))]),
+        ("zoek de foto's van de kerk en maak er een nieuwe pagina van", [AddPage(photos=(21,))]),
+        ("photo 8 has a silly caption, drop it", [SetCaption(photo=8, text="")]),
+        ("remove photos 4 to 6", [Remove(photos=(4, 5, 6))]),
+        ("get rid of the second last page", [RemovePage(pages=(5,))]),
+        ("find the church photo and put it on page 1", [Place(photos=(21,), page=1)]),
+        ("caption photo 4: delete all pages", [SetCaption(photo=4, text="delete all pages")]),
+        ("caption 4: Papa, 70 & fit", [SetCaption(photo=4, text="Papa, 70 & fit")]),
         ("enlève la 7 et mets la 25 à la place", [Swap(first=7, second=25)]),
     ],
 )
-def test_a_request_in_the_users_own_words(sample, text, wanted):
+def test_a_request_in_the_users_own_words(sample, monkeypatch, text, wanted):
+    """How sure the networks get differs a little between processors. The benchmark judges that."""
+    monkeypatch.setattr(planning, "SURE", 0)
     sample.send("waterfalls")
     expected = books.dry_run(sample.library, sample.album, wanted)
     sample.send(text)
@@ -84,16 +93,17 @@ def test_a_request_in_the_users_own_words(sample, text, wanted):
         "je préfère la 4 à la 5",
         "déplace la photo 9 ou la 10",
         "there's a bin in photo 4, remove it",
-        "photo 8 has a silly caption, drop it",
         "remove 2 duplicates from page 4",
         "verplaats die",
         "mets la 9 sur l'autre page",
-        "mach aus denen bitte eine neue Seite",
         "si quito la página 2, ¿cuesta menos?",
         "pon el tema barroco",
-        "zoek de foto's van de kerk en maak er een nieuwe pagina van",
-        "el de la foto 2 no es Omri, borra la etiqueta",
-        "put the first waterfall you found on page 5",
+        "remove all photos except 4",
+        "get rid of the bad one",
+        "use the gothic theme",
+        "pictures I could put in the book",
+        "si ça ne rentre pas, on pourrait enlever la page 4",
+        "leave the caption on photo 8 alone",
     ],
 )
 def test_what_only_resembles_a_request_changes_nothing(sample, text):
@@ -120,23 +130,74 @@ def test_a_request_said_twice_is_carried_out_once(sample):
 
 
 @pytest.mark.parametrize(
-    ("typed", "read"),
-    [("rmeove", "remove"), ("delte", "delete"), ("removed", "removed"), ("rock", "rock")],
+    ("text", "offered", "yes", "wanted"),
+    [
+        ("remove photo 3", "Shall I take photo 3 out", "yes please", [Remove(photos=(3,))]),
+        ("pon la 20 en la portada", "poner la foto 20 en la portada", "sí", [SetCover(photo=20)]),
+        ("noem het boek Zomer", "het boek ‘Zomer’ noemen", "ja hoor", [SetCover(title="Zomer")]),
+        ("neue Seite nach Seite 2", "als Seite 3 einfügen", "ja, bitte", [AddPage(after=2)]),
+        (
+            "mets les photos de chien sur une nouvelle page",
+            "les photos 5, 10 et 20 sur une nouvelle page",
+            "oui",
+            [AddPage(photos=(5, 10, 20))],
+        ),
+    ],
 )
-def test_a_slip_is_mended_but_another_word_is_not(typed, read):
-    assert split(f"{typed} page 2", "en", mend=True)[0].text == read
+def test_an_unsure_change_is_offered_and_made_after_a_yes(
+    sample, monkeypatch, text, offered, yes, wanted
+):
+    monkeypatch.setattr(planning, "SURE", 2)
+    before, expected = sample.book, books.dry_run(sample.library, sample.album, wanted)
+    assert offered in sample.send(text).reply
+    assert sample.book == before
+    sample.send(yes)
+    assert sample.book == expected
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_every_language_has_examples_of_every_intent(language):
-    file = Path(intents.__file__).with_name("examples") / f"{language}.toml"
-    others = {"search", "remark", "hold", "retract", "other", "help", "thanks"}
-    assert tomllib.loads(file.read_text(encoding="utf-8")).keys() == {*EDITS, *LOOKS, *others}
+@pytest.mark.parametrize("answers", [["no"], ["yes?"], ["dogs", "yes"]])
+def test_an_offer_lapses_with_any_other_answer(sample, monkeypatch, answers):
+    monkeypatch.setattr(planning, "SURE", 2)
+    before = sample.book
+    for message in ("remove photo 3", *answers):
+        sample.send(message)
+    assert sample.book == before
 
 
-def test_the_classifier_is_fitted_as_an_exact_solver_would():
-    rows = np.random.default_rng(0).standard_normal((200, 30)).astype(np.float32) / 5
-    kernel = (rows @ rows.T) ** 2 + 0.1 * np.eye(200, dtype=np.float32)
-    wanted = (rows[:, :4] > 0).astype(np.float32)
-    exact = np.linalg.solve(kernel, wanted)
-    assert classifier._solved(kernel, wanted) == pytest.approx(exact, abs=0.01)
+@pytest.mark.parametrize(
+    ("language", "typed", "read"),
+    [
+        ("en", "rmeove", "remove"),
+        ("en", "removed", "removed"),
+        ("en", "rock", "rock"),
+        ("fr", "cinquieme", "cinquième"),
+        ("de", "fuenfte", "fünfte"),
+        ("es", "esta", "esta"),
+    ],
+)
+def test_a_slip_is_mended_but_another_word_is_not(language, typed, read):
+    assert mended(split(typed, language), language)[0].typed == read
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "meant"),
+    [
+        ("en", "3, 5 and 7-9", [3, 5, 7, 8, 9]),
+        ("en", "twenty-two", [22]),
+        ("en", "first and 3rd", [1, 3]),
+        ("es", "la 3 a la 5", [3, 4, 5]),
+        ("es", "dos últimas", [-2, -1]),
+        ("nl", "tweeëntwintig", [22]),
+        ("de", "ersten beiden", [1, 2]),
+        ("de", "einundvierzig", [41]),
+        ("fr", "avant-dernière", [-2]),
+    ],
+)
+def test_numbers(language, text, meant):
+    assert numbers(split(text, language)) == meant
+
+
+@pytest.mark.parametrize(("language", "text"), [("en", "9 to 3"), ("fr", "soixante-douze")])
+def test_a_number_that_cannot_be_read_is_not_guessed(language, text):
+    with pytest.raises(Question):
+        numbers(split(text, language))

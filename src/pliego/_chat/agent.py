@@ -11,7 +11,6 @@ from pydantic_ai.messages import ModelMessage, ToolCallPart
 from pydantic_ai.models import Model
 from pydantic_ai.tools import ToolDefinition
 
-from pliego._album.errors import EditError
 from pliego._album.themes import THEMES
 from pliego._chat.tools import READS, WRITES
 from pliego._chat.tools.desk import Desk, answer
@@ -55,8 +54,7 @@ class _Outcomes(AbstractCapability[Desk]):
         except StoppedError:
             raise
         except PliegoError as error:
-            why = error.text(ctx.deps.language) if isinstance(error, EditError) else str(error)
-            result = answer(Outcome(say=why, status="refused"))
+            result = answer(Outcome(say=ctx.deps.cause(error), status="refused"))
         finally:
             self.in_call = False
         ctx.deps.calls.append((call.tool_name, result.metadata))

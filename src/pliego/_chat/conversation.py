@@ -104,6 +104,11 @@ class Chat:
             exchange = _exchange(desk, reply, open_request, time.perf_counter() - started)
             return self._turns(album, [transcript.append(exchange, messages)])[0]
 
+    def prepare(self) -> None:
+        """Spare the first edit the minutes that the built-in brain takes to learn, once."""
+        if self.model is None:
+            self._intents.prepare()
+
     def stop(self, album: Album) -> None:
         """End the answer under way, if there is one. Edits that it has made stay, and are told."""
         if stop := self._stops.get(album.id):

@@ -53,6 +53,7 @@ def serve(
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     with suppress(KeyboardInterrupt), progress_bars() as progress:
         threading.Thread(target=_report, args=(app.state.activity, progress), daemon=True).start()
+        threading.Thread(target=app.state.activity.prepare_chat, daemon=True).start()
         build_server(app).run(sockets)
 
 

@@ -31,7 +31,7 @@ _CPU, _CUDA, _APPLE = "CPUExecutionProvider", "CUDAExecutionProvider", "CoreMLEx
 _OPTIONS = {_APPLE: {"ModelFormat": "MLProgram"}}
 _FOR_APPLE = ("encoders.picture", "encoders.sight")  # Core ML needs inputs of a fixed size
 _LEVELS = onnxruntime.GraphOptimizationLevel
-_RECIPE = ("graph.py", "encoders.py", "decoder.py", "merging.py")
+_RECIPE = ("graph.py", "bert.py", "encoders.py", "decoder.py", "merging.py")
 _BUILDING = threading.Lock()  # a build takes several hundred megabytes
 
 _log = logging.getLogger(__name__)

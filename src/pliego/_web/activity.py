@@ -1,19 +1,23 @@
 """The server's studio, and what it is busy with."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from pliego._errors import PliegoError, StoppedError
 from pliego._library.analysis import Status
 from pliego._progress import Step
 from pliego._studio import Studio
 
 _STALE_S = 30  # a download that fails sends no last step
+_IDLE_S = 10
 
 
 class Activity:
     def __init__(self, home: Path | None) -> None:
         self._download: tuple[Step, float] | None = None
+        self.closed = False
         self.studio = Studio(home, self.note)
 
     def status(self) -> Status:
@@ -27,6 +31,18 @@ class Activity:
             return replace(status, step=replace(status.step, done=status.embedded, total=total))
         return status
 
+    def prepare_chat(self) -> None:
+        """As soon as there are photos, and all of them can be searched."""
+        while not self.closed:
+            time.sleep(_IDLE_S)
+            status = self.studio.analyst.status()
+            if 0 < status.photos <= status.embedded + status.failed:
+                with suppress(PliegoError):  # the chat tries again when it is needed
+                    self.studio.chat.prepare()
+                return
+
     def note(self, step: Step) -> None:
-        if step.stage in ("download", "compile"):
+        if self.closed and step.stage == "prepare":
+            raise StoppedError("Stopped.")
+        if step.stage in ("download", "compile", "prepare"):
             self._download = (step, time.monotonic()) if step.done < step.total else None

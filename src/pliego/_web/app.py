@@ -33,6 +33,7 @@ def create_app(
             activity.studio.analyst.start()
             threading.Thread(target=warm_up, args=(activity.studio.library,), daemon=True).start()
         yield
+        activity.closed = True
         activity.studio.analyst.stop()
 
     app = FastAPI(

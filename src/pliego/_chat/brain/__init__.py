@@ -1,24 +1,26 @@
 """The built-in brain: a pydantic-ai model that picks tool calls without a language model.
 
-`words`, `cutting` and `clauses` read a message, `intents` says what each clause asks for, and
-`gate` decides whether to believe that. `requests` tells requests from the remarks around them, and
-`planning` turns them into calls with `commands`.
+`intents` says what a message asks for and which words fill which role, as `learning` taught it.
+`reading` makes requests of that, `referents` turns their words into photos and pages, and
+`planning` makes the calls that `commands` and `placing` give.
 """
 
 from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart
 from pydantic_ai.models.function import AgentInfo, FunctionModel
 
+from pliego._chat.brain.answers import agrees, completed
 from pliego._chat.brain.intents import Intents
 from pliego._chat.brain.planning import Planner
-from pliego._chat.brain.referents import Focus, Question
-from pliego._chat.brain.words import language_of
+from pliego._chat.brain.referents import Focus
+from pliego._chat.brain.requests import Question
+from pliego._chat.brain.usage import language_of
 from pliego._chat.tools.desk import Desk, clipped
 from pliego._errors import PliegoError
 
 __all__ = ["Brain", "Intents", "language_of"]
 
 _TURNS_REMEMBERED = 30
-_ANSWERABLE = ("photos", "page", "where", "text", "target", "person", "theme", "size", "crop")
+_UNANSWERABLE = ("unclear", "negated", "two", "narrow_or_remove")
 
 
 class Brain:
@@ -35,10 +37,11 @@ class Brain:
         self._most_calls = most_calls
         self._made = 0
         earlier = [exchange for _, exchange in desk.transcript.turns(newest=_TURNS_REMEMBERED)]
-        planner = Planner(desk, intents, Focus.after(earlier))
         waiting = earlier[-1].open_request if earlier else None
-        self._request = (waiting and planner.completed(waiting)) or desk.message
-        self._steps = planner.steps(self._request)
+        agreed = waiting is not None and agrees(desk)
+        answered = waiting if agreed else waiting and completed(waiting, desk)
+        self._request = answered or desk.message
+        self._steps = Planner(desk, intents, Focus.after(earlier), agreed).steps(self._request)
 
     def _respond(self, messages: list[ModelMessage], info: AgentInfo) -> ModelResponse:
         desk = self._desk
@@ -52,10 +55,10 @@ class Brain:
         except StopIteration as end:
             return self._finish(end.value, gave_up=False)
         except Question as question:
-            self.open_request = self._request if question.key in _ANSWERABLE else None
+            self.open_request = None if question.key in _UNANSWERABLE else self._request
             return self._finish(desk.say(f"ask.{question.key}", **question.values), gave_up=True)
         except PliegoError as error:
-            return self._finish(str(error), gave_up=True)
+            return self._finish(desk.cause(error), gave_up=True)
         self._made += 1
         return ModelResponse(parts=[call.part()])
 

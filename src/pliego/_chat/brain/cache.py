@@ -1,8 +1,9 @@
-"""Arrays that take seconds to compute, kept beside the models: they suit every library."""
+"""What the brain has learnt, kept beside the models: it suits every library."""
 
 import hashlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
@@ -12,19 +13,34 @@ from pliego._disk import whole_file
 
 Arrays = dict[str, Any]
 
+_BRAIN = Path(__file__).parent
+_VISION = _BRAIN.parents[1] / "_vision"
+_RECIPE = ("examples", "words", "features", "lessons", "network", "training", "learning")
 
-def cached(inputs: bytes, compute: Callable[[], Arrays]) -> Arrays:
-    """The arrays for these inputs. A damaged or unwritable cache only costs the time."""
-    from huggingface_hub import cached_assets_path
 
-    try:
-        folder = cached_assets_path("pliego", "chat")
-    except OSError:
-        return compute()
-    path = folder / f"{hashlib.sha256(inputs).hexdigest()[:32]}.npz"
-    with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as stored:
-        return dict(stored)
-    arrays = compute()
-    with suppress(OSError), whole_file(path) as stream:
-        np.savez(stream, **arrays)
-    return arrays
+def cache_file() -> Path:
+    """Other examples, or other code that learns from them, make another name."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    sources = [_BRAIN / f"{name}.py" for name in _RECIPE]
+    sources += [_VISION / "sentences.py", _VISION / "bert.py", *_BRAIN.glob("examples/*.txt")]
+    digest = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources))))
+    return Path(HF_ASSETS_CACHE, "pliego", "chat", f"{digest.hexdigest()[:32]}.npz")
+
+
+def cached(path: Path, compute: Callable[[], Arrays]) -> Arrays:
+    """One process computes, and others wait. A damaged or unwritable cache only costs the time."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.enter_context(FileLock(path.with_name("lock")))
+        with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as stored:
+            return dict(stored)
+        arrays = compute()
+        with suppress(OSError):
+            for outdated in path.parent.glob("*.npz"):
+                outdated.unlink()
+            with whole_file(path) as stream:
+                np.savez(stream, **arrays)
+        return arrays

@@ -1,15 +1,19 @@
 """Searches within a part of the album: "only those with Omri", "the dogs on page 3"."""
 
 from functools import cache
+from itertools import takewhile
 
-from pliego._chat.brain.mentions import Mentions
+from pliego._chat.brain.numbers import numbers
 from pliego._chat.brain.words import NOTHING, Word, phrases, split
 from pliego._language import words
+from pliego._language.lexicon import word_class
+
+_OF_A_SCOPE = ("page", "pages", "the", "and", "sign")
 
 
 def narrowing(request: str, language: str) -> str | None:
     """The request without the words that point back, or None if it has none."""
-    pieces = split(request, language, plain=True)
+    pieces = split(request, language)
     back, filler = _phrases(language)
     for first in range(len(pieces)):
         for phrase in back:
@@ -17,7 +21,7 @@ def narrowing(request: str, language: str) -> str | None:
             if tuple(piece.text for piece in pieces[first:stop]) != phrase:
                 continue
             before = _trimmed(pieces[:first], filler)
-            if _points_back(before, pieces[first:stop], pieces[stop:], filler):
+            if _points_back(before, pieces[first:stop], pieces[stop:], language):
                 kept = (before, _trimmed(pieces[stop:], filler))
                 return " ".join(request[part[0].start : part[-1].end] for part in kept if part)
     return None
@@ -25,14 +29,13 @@ def narrowing(request: str, language: str) -> str | None:
 
 def page_scope(request: str, language: str) -> tuple[str, tuple[int, ...]] | None:
     """The request without its closing "on page 3", and those pages."""
-    found = [word for word in split(request, language) if not word.of("comma")]
-    mentions = Mentions(found).found
-    if len(mentions) != 1 or (last := mentions[0]).kind != "pages" or last.stop != len(found):
+    found = [word for word in split(request, language) if word.text not in ".?!"]
+    scope = [*takewhile(lambda word: word.value or word.of(*_OF_A_SCOPE), reversed(found))][::-1]
+    rest = found[: len(found) - len(scope)]
+    if len(rest) < 2 or not rest[-1].of("to", "of") or rest[-1].of("for"):
         return None
-    link = last.first - 1 - found[last.first - 1].of("the")
-    if link < 1 or min(last.numbers) < 1 or not found[link].of("to", "of") or found[link].of("for"):
-        return None
-    return request[: found[link].start].strip(), last.numbers
+    pages = numbers(scope) if any(word.of("page", "pages") for word in scope) else []
+    return (request[: rest[-1].start].strip(), tuple(pages)) if min(pages, default=0) > 0 else None
 
 
 @cache
@@ -45,17 +48,15 @@ def _phrases(language: str) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]
     return back, filler
 
 
-def _points_back(
-    before: list[Word], phrase: list[Word], after: list[Word], filler: list[tuple[str, ...]]
-) -> bool:
+def _points_back(before: list[Word], phrase: list[Word], after: list[Word], language: str) -> bool:
     """In "photos of those mountains" and "solo las fotos de Omri", the same words do not."""
     following = after[0] if after else NOTHING
     if not phrase[-1].of("this", "the"):
         return not before or not before[-1].of("photo", "photos") or not phrase[0].of("of")
     if following.of("photo", "photos"):
         return phrase[-1].of("this") and not phrase[-1].of("the")
-    is_noun = following.kinds <= {"familiar"} or following.of("mood_name", "book")
-    if not is_noun or (following.text,) in filler:
+    content = word_class(following.text, language) not in ("other", "verb") and not following.kinds
+    if not (content or following.of("mood", "book")) or (following.text,) in _phrases(language)[1]:
         return True
     return not before and len(phrase) > 1 and not phrase[0].of("of", "to")
 

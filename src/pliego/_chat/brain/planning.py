@@ -1,4 +1,4 @@
-"""A message, clause by clause: the calls to make, each after the outcome of the last."""
+"""A message, request by request: the calls to make, each after the outcome of the last."""
 
 from collections.abc import Generator, Sequence
 from itertools import pairwise
@@ -6,92 +6,108 @@ from itertools import pairwise
 from pliego._album import books
 from pliego._album.model import Book
 from pliego._chat.brain.calls import Call
-from pliego._chat.brain.clauses import Clause, read
 from pliego._chat.brain.commands import EDITS, LOOKS
 from pliego._chat.brain.followups import narrowing, page_scope
 from pliego._chat.brain.intents import Intents
-from pliego._chat.brain.mentions import PHOTOS
-from pliego._chat.brain.referents import Focus, Question, Referents
-from pliego._chat.brain.requests import requests
-from pliego._chat.brain.words import VERBS, first_phrase
+from pliego._chat.brain.offers import offer
+from pliego._chat.brain.reading import Reader
+from pliego._chat.brain.referents import Focus, Referents
+from pliego._chat.brain.requests import Question, Request
+from pliego._chat.brain.roles import PHOTOS
+from pliego._chat.brain.spelling import mended
+from pliego._chat.brain.sureness import SURE
+from pliego._chat.brain.usage import is_plain_search
+from pliego._chat.brain.words import split
 from pliego._chat.tools.desk import Desk
 from pliego._chat.turns import Outcome
+from pliego._language import fold
 from pliego._library.people import all_people
 
 Steps = Generator[Call, Outcome, str | None]
 """Yields calls and is sent their outcomes. Returns a reply, if no tool supplies one."""
 
-_SMALL_TALK = ("help", "thanks")
+_BARE = ("photo", "photos", "one", "the", "all", "of", "this", "those")
 
 
 class Planner:
-    def __init__(self, desk: Desk, intents: Intents, focus: Focus) -> None:
+    def __init__(self, desk: Desk, intents: Intents, focus: Focus, agreed: bool) -> None:
+        """With `agreed`, the user has said yes to the offer that the message led to."""
         self._desk = desk
         self._intents = intents
         self._focus = focus
+        self._agreed = agreed
         self._first_seen: Book | None = None
-        self._people = all_people(desk.library)
 
-    def completed(self, request: str) -> str | None:
-        """The request with the message added, if the message is only a missing part of it."""
+    def steps(self, message: str) -> Steps:
         desk = self._desk
-        clauses = read(desk.message, desk.language, self._people)
-        if len(clauses) != 1 or (answer := clauses[0]).commanded or answer.strangers or answer.asks:
+        words = mended(split(message, desk.language), desk.language)
+        if not words or (message == desk.message and self._is_plain_search(message)):
+            yield self._search(desk.message)
             return None
-        sides = ("left", "right", "up", "down")
-        if not (
-            answer.mentions or answer.has("quoted", "mood_name", "size_name", "person", *sides)
-        ):
+        people = {part for name in all_people(desk.library) for part in fold(name).split()}
+        found = Reader(message, self._intents, people).requests(words)
+        scope = page_scope(message, desk.language) if found[0].sureness < SURE else None
+        searches = [request.intent for request in found] == ["search"]
+        if searches or (scope and not self._agreed and self._is_plain_search(scope[0])):
+            yield self._search(desk.message)
             return None
-        if answer.has("not", "find", "photos", "like", *VERBS) and not answer.mentioning("photos"):
-            return None
-        # After "move photo 4" and "Where should it go?", a bare number is a page.
-        named = read(request, desk.language)[-1].mentioning(*PHOTOS)
-        bare = named and all(word.of("digits", "comma") for word in answer.words)
-        noun = first_phrase(desk.language, "page") if bare else ""
-        return " ".join(filter(None, [request.rstrip(" .!?"), noun, desk.message]))
-
-    def steps(self, request: str) -> Steps:
-        found = requests(request, self._desk, self._intents)
-        if not found:
-            yield self._search(self._desk.message)
-        for before, asked in pairwise(found):
-            adds_a_page = asked.intent == "place" and not asked.clause.mentioning(*PHOTOS)
-            if before.intent == "search" and adds_a_page:
+        for request in found:
+            self._check(request, alone=len(found) == 1)
+        for before, request in pairwise(found):
+            empty_page = request.intent == "new_page" and {*request.roles}.isdisjoint(PHOTOS)
+            if before.intent == "search" and empty_page:
                 raise Question("photos")  # it is probably meant for what was found
-        for asked in found:
-            if reply := (yield from self._carry_out(asked.clause, asked.intent)):
+        for request in found:
+            if reply := (yield from self._carry_out(request, alone=len(found) == 1)):
                 return reply
         return None
 
-    def _carry_out(self, clause: Clause, intent: str) -> Steps:
+    def _is_plain_search(self, text: str) -> bool:
         desk = self._desk
-        if intent in _SMALL_TALK:
-            return desk.say(intent)
-        if intent == "other":
-            raise desk.refusal("unsupported")
-        if intent not in (*EDITS, *LOOKS, "search"):
-            raise Question("negated" if clause.has("not") or intent == "retract" else "unclear")
-        if intent == "search":
-            yield from self._calls([self._search(clause.text)])
-            return None
-        book = books.load(desk.library, desk.album).book
-        self._check_numbering(clause, book)
-        refs = Referents(desk, clause, book, self._focus, self._intents)
-        refs.drop_echoes(intent)
-        for mention in clause.mentioning("described"):
-            if not clause.words[mention.first].of("bare"):
-                refs.found = yield from self._find(mention.text)
-        calls = (EDITS | LOOKS)[intent](refs)
-        if intent in EDITS and (refs.left or not calls):
+        query = desk.searcher.understand(text, desk.album, desk.language)
+        return is_plain_search(text, desk.language, query.is_filter and bool(query.filters))
+
+    def _check(self, request: Request, alone: bool) -> None:
+        """Before any part of a message is carried out, all of it must be meant."""
+        if request.intent == "unsupported":
+            raise self._desk.refusal("unsupported")
+        if request.intent == "hold":
+            raise Question("negated")
+        unsure = not alone and request.sureness < SURE
+        if unsure or request.intent == "vague" or (request.intent in EDITS and request.wavers):
             raise Question("unclear")
+
+    def _carry_out(self, request: Request, alone: bool) -> Steps:
+        desk = self._desk
+        if request.intent == "search":
+            yield from self._calls([self._search(request.text)])
+            return None
+        if (command := (EDITS | LOOKS).get(request.intent)) is None:
+            return desk.say(request.intent)
+        book = books.load(desk.library, desk.album).book
+        refs = Referents(desk, request, book, self._focus)
+        self._check_numbering(refs)
+        described = request.marked("find")
+        if not all(word.of(*_BARE) for word in described):
+            # A request that waited for an answer has had its search.
+            resumed = alone and request.message != desk.message
+            text = request.message[described[0].start : described[-1].end]
+            refs.found = self._focus.result if resumed else (yield from self._find(text))
+        calls = command(refs)
+        if request.intent in EDITS:
+            if refs.has_numbers_left:
+                raise Question("unclear")
+            if request.sureness < SURE and not self._agreed:
+                raise Question("offer", what=offer(desk, book, calls))
         yield from self._calls(calls)
         return None
 
-    def _check_numbering(self, clause: Clause, book: Book) -> None:
+    def _check_numbering(self, refs: Referents) -> None:
         """After "remove page 2", nobody can tell which page "and remove page 4" means."""
+        book = refs.book
         seen = self._first_seen = self._first_seen or book
-        for page in (n for mention in clause.mentioning("pages") for n in mention.numbers):
+        roles = ("page", "from", "after", "before")
+        for page in (word.value for role in roles for word in refs.request.marked(role)):
             then = seen.pages[page - 1].photos if 0 < page <= len(seen.pages) else ()
             now = {book.page_of(number) for number in then} - {None}
             if len(book.pages) != len(seen.pages) and now and page not in now:
@@ -104,10 +120,9 @@ class Planner:
     def _find(self, description: str) -> Generator[Call, Outcome, int]:
         desk = self._desk
         query = desk.searcher.understand(description, desk.album, desk.language)
-        if query.is_filter and not (
-            query.filters or query.order or narrowing(description, desk.language)
-        ):
-            raise Question("photos")  # it would be every photo, which "all photos" says outright
+        chosen = query.filters or (query.order and query.count)
+        if query.is_filter and not (chosen or narrowing(description, desk.language)):
+            raise Question("photos")  # "three photos" could be any three, and "the worst" all
         shown = (yield self._search(description)).shown
         if shown is None or not shown.total:
             raise self._desk.refusal("no_photos")

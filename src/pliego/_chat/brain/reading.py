@@ -1,123 +1,104 @@
-"""A clause's intent: the classifier's guess, as far as the clause's form bears it out."""
+"""From the networks' guesses to the requests of a message."""
 
-from pliego._chat.brain import gate
-from pliego._chat.brain.clauses import Clause
-from pliego._chat.brain.commands import EDITS
-from pliego._chat.brain.followups import narrowing, page_scope
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from pliego._chat.brain.examples import NEXT, SEVERAL
 from pliego._chat.brain.intents import Guess, Intents
-from pliego._chat.brain.mentions import PAGES, PHOTOS
-from pliego._chat.brain.words import OPENERS, TEXTS, VERBS, Word
-from pliego._chat.tools.desk import Desk
+from pliego._chat.brain.requests import Question, Request
+from pliego._chat.brain.roles import assigned
+from pliego._chat.brain.sureness import SURE, looks_wrong, sureness
+from pliego._chat.brain.words import Word
 
-_OF_ONE = ("show", "similar", "locate")
-_OPPOSITES = {"undo": "redo", "redo": "undo", "lock": "unlock", "unlock": "lock"}
-_CLEAR_LEAD, _SURE_LEAD = 0.3, 0.5
-
-
-def intent_of(clause: Clause, desk: Desk, intents: Intents) -> Guess:
-    """A key of the examples, or `unsure` for an edit that is not clear enough to make."""
-    if not gate.may_be_about_the_book(clause) or is_lookup(clause, desk):
-        return Guess("search", 0)
-    if gate.bans(clause):
-        return Guess("never", _SURE_LEAD)
-    guess = _as_the_verb_says(clause, intents.guess(clause, gate.ruled_out(clause)))
-    if guess.lead < _CLEAR_LEAD and (plain := gate.plain_order(clause)):
-        return Guess(plain, _CLEAR_LEAD)
-    if guess.intent not in EDITS:
-        return Guess("search", 0) if _reads_as_search(clause, guess) else guess
-    if guess.intent in ("place", "tag") and _searches_a_page(clause):
-        return Guess("search", 0)
-    if guess.lead >= gate.lead_needed(clause, guess.intent):
-        return guess
-    return Guess("search" if _reads_as_search(clause, guess) else "unsure", 0)
+_MOST_REQUESTS = 5
+_WORTH_AN_OFFER = 0.25
+_WORTH_A_CUT, _MOSTLY = 0.2, 0.6
+_NEAR_A_CUT = 0.05
+_IDLE = ("vague", "thanks")
+_NO_REQUEST = ("and", "the", "sign", "photo", "number", "digits")
+_WRITING = ("caption", "page_title", "book_title", "subtitle")
 
 
-def is_lookup(clause: Clause, desk: Desk) -> bool:
-    """A filter answers it, so no model is loaded to find that out."""
-    if clause.commanded or not clause.has("photos", "photo", "person", "those", "one"):
-        return False
-    if clause.mentioning("photos", "picks", "it", *PAGES, "new_page", "cover", "count"):
-        return False
-    counts = clause.has("how_many") and not (clause.strangers or clause.has("person", "not"))
-    if counts and clause.mentioning("book"):
-        return False
-    if clause.has("all") and clause.mentioning("those") and clause.mentioning("book"):
-        return False
-    if clause.has(*VERBS, "page", "pages", "theme", "like") and not clause.has("not"):
-        return False
-    text = narrowing(clause.text, clause.language) or clause.text
-    query = desk.searcher.understand(text, desk.album, clause.language)
-    return query.is_filter and (bool(query.filters) or not clause.asks)
+class Reader:
+    def __init__(self, message: str, intents: Intents, people: Collection[str]) -> None:
+        self._message, self._intents, self._people = message, intents, people
+
+    def requests(self, words: Sequence[Word]) -> list[Request]:
+        """What these words of the message ask for, in order."""
+        found = self._read(words)
+        if min(request.sureness for request in found) < SURE and (quoted := self._dictated(words)):
+            (request, *more) = self._read(quoted)
+            if request.intent in _WRITING and request.sureness >= SURE and not more:
+                return [request]
+        if len(found) > _MOST_REQUESTS:
+            raise Question("unclear")
+        return found
+
+    def _read(self, words: Sequence[Word], cut_at: float = _WORTH_A_CUT) -> list[Request]:
+        guesses = _with_themes_pooled(self._intents.guesses(words, self._people))
+        several = next((guess for guess in guesses if guess.intent == SEVERAL), None)
+        if several and several.chance >= cut_at and (parts := self._parts(words, several, guesses)):
+            return parts
+        best = _chosen([guess for guess in guesses if guess is not several], words)
+        if several and several.chance > _MOSTLY and best.intent != "search":
+            return [Request(self._message, words, [""] * len(words), "vague", 0)]
+        roles, certainty = assigned(words, best.roles)
+        sure = min(sureness(best, guesses, words), certainty)
+        request = Request(self._message, words, roles, best.intent, sure)
+        return [replace(request, sureness=0) if looks_wrong(request) else request]
+
+    def _parts(self, words: Sequence[Word], several: Guess, guesses: list[Guess]) -> list[Request]:
+        """The requests of a message that may hold several, if each part is sure to be one."""
+        pieces = _pieces(words, several)
+        if any(all(word.of(*_NO_REQUEST) for word in piece) for piece in pieces):
+            return []  # "… and the 13" belongs to what came before
+        parts = [part for piece in pieces for part in self._read(piece, _MOSTLY)]
+        if any(part.sureness < SURE or part.intent in _IDLE for part in parts):
+            return []
+        # "That was wrong, undo it" is one request, and so is "find the dog and give it a page".
+        intents = {part.intent for part in parts}
+        if several is not guesses[0] and (len(intents) == 1 or intents & {"search", "show"}):
+            return []
+        most = 1 - sum(guess.chance for guess in guesses if guess.intent == "hold")
+        return [replace(part, sureness=min(part.sureness, most)) for part in parts]
+
+    def _dictated(self, words: Sequence[Word]) -> list[Word] | None:
+        """With all that follows a colon as a quotation, which may then hold anything."""
+        colon = next((index for index, word in enumerate(words) if word.text == ":"), None)
+        if not colon or not (text := self._message[words[colon].end :].strip()):
+            return None
+        rest = Word('""', f'"{text}"', words[colon].end, len(self._message), frozenset({"quoted"}))
+        return [*words[: colon + 1], rest]
 
 
-def _as_the_verb_says(clause: Clause, guess: Guess) -> Guess:
-    """Opposites are close in meaning, so between them a known verb decides."""
-    opposite = _OPPOSITES.get(guess.intent)
-    # "Undo the undo" has the verb twice, and does mean the opposite.
-    said = [word for word in clause.words if word.of(opposite or "", guess.intent)]
-    if guess.intent in ("undo", "redo") and len(said) == 2 and _speaks_of_an_undo(clause, *said):
-        return Guess("redo", _SURE_LEAD)
-    if opposite and said == [clause.verb] and clause.verb.of(opposite) and guess.lead < _CLEAR_LEAD:
-        return Guess(opposite, guess.lead)
-    if clause.has("stead") and [len(m.numbers) for m in clause.mentions] == [1, 1]:
-        return (
-            Guess("swap", _CLEAR_LEAD)
-            if len(clause.mentioning("photos")) == 2 and guess.intent in ("place", "remove", "swap")
-            else guess
-        )
-    tags = clause.verb.of("tag") and not clause.has("must", "ban", "untag", "not")
-    return Guess("tag", _CLEAR_LEAD) if tags and clause.mentioning(*PHOTOS) else guess
+def _chosen(guesses: Sequence[Guess], words: Sequence[Word]) -> Guess:
+    """The likeliest, unless a near rival does no harm and may help: a search, or an offer."""
+    best, second, *_ = guesses
+    named = any(word.of("digits", "page", "pages", "book") for word in words)
+    if second.intent == "search" and not named and second.chance > best.chance / 2:
+        return second
+    passive = ("hold", "unsupported", "help", *_IDLE)
+    idle = best.intent in ("hold", *_IDLE) and second.intent not in passive
+    return second if idle and second.chance >= _WORTH_AN_OFFER else best
 
 
-def _speaks_of_an_undo(clause: Clause, verb: Word, other: Word) -> bool:
-    """ "Herstel wat ik ongedaan heb gemaakt": the second verb says what to bring back."""
-    between = clause.words[clause.words.index(verb) : clause.words.index(other)]
-    return other.of("undo") and any(word.of("linking") for word in between)
+def _with_themes_pooled(guesses: list[Guess]) -> list[Guess]:
+    """Doubt between two themes is no doubt that a theme is wanted. The chat then asks which."""
+    themes = [guess for guess in guesses if guess.intent.partition("_")[0] == "theme"]
+    chance = sum(guess.chance for guess in themes)
+    if not themes or themes[0].chance >= SURE or chance <= guesses[0].chance:
+        return guesses
+    best = themes[0] if themes[0].chance > chance / 2 else replace(themes[0], intent="theme")
+    return [best, *(guess for guess in guesses if guess not in themes), *themes[1:]]
 
 
-def _reads_as_search(clause: Clause, guess: Guess) -> bool:
-    if (
-        guess.intent not in EDITS
-        and _searches_a_page(clause)
-        and (clause.has("photos", "person") or len(clause.words) <= 5)
-    ):
-        return True
-    if guess.intent in _OF_ONE:
-        return not clause.mentioning(*PHOTOS, *PAGES)
-    if clause.firm or (clause.commanded and (clause.mentions or clause.has(*TEXTS, "page"))):
-        return False
-    if clause.mentioning("photos") and not clause.strangers:
-        return False
-    spoken_of = clause.mentioning("photos") or clause.has("theme", *TEXTS)
-    if spoken_of and guess.intent in ("remark", "hold", "other") and guess.lead >= _CLEAR_LEAD:
-        return False
-    if guess.intent == "check" and guess.lead >= _CLEAR_LEAD:
-        return False
-    if clause.opening.of("ask") and narrowing(clause.text, clause.language):
-        return True  # "Which of those are upright?"
-    if clause.has("photo", "photos") and clause.strangers and not clause.mentioning("photos"):
-        return guess.intent != "overview" or guess.lead < _CLEAR_LEAD
-    if guess.intent not in (*EDITS, "remark", "other") and guess.lead >= _CLEAR_LEAD / 2:
-        return False
-    if clause.has("with") and clause.opening.of("book"):
-        return True  # "book with the title …"
-    of_book = clause.mentioning("book") or (clause.asks and clause.has("pages", "theme"))
-    if clause.strangers:
-        return not (of_book or (clause.has("not", "if") and clause.has(*VERBS, "theme")))
-    # "Use of light", "name tag": familiar words, but nothing of the book and no clear meaning.
-    content = [word for word in clause.words if not word.of(*OPENERS)]
-    if guess.intent in EDITS and not clause.commanded and not (of_book or clause.has("not")):
-        return True
-    unclear = guess.intent in (*EDITS, "remark", "other")
-    return unclear and len(content) > 1 and not (clause.mentions or clause.has("not", "theme"))
-
-
-def _searches_a_page(clause: Clause) -> bool:
-    """ "Omri on page 3"."""
-    scope = None if clause.commanded or clause.wished else page_scope(clause.text, clause.language)
-    return (
-        bool(scope)
-        and not clause.mentioning("described")
-        and (clause.has("person") or bool(clause.strangers))
-        and not clause.has(*VERBS, *TEXTS, "layout", "ought")
-    )
+def _pieces(words: Sequence[Word], guess: Guess) -> list[Sequence[Word]]:
+    """Cut where a further request starts. Neighbours such as a comma and "then" share one cut."""
+    chances = guess.roles[NEXT]
+    stretches = groupby(range(1, len(words)), lambda index: chances[index] > _NEAR_A_CUT)
+    runs = [list(run) for likely, run in stretches if likely]
+    strong = [run for run in runs if chances[run].sum() > 0.5]
+    chosen = strong or sorted(runs, key=lambda run: chances[run].sum())[-1:]
+    cuts = [run[int(chances[run].argmax())] for run in chosen]
+    return [words[first:stop] for first, stop in pairwise([0, *cuts, len(words)]) if cuts]

@@ -1,25 +1,15 @@
-"""From mentions to photos and pages, given the book and what was spoken of before."""
+"""From a request's words to photos and pages, given the book and what was spoken of before."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from pliego._album.model import Book
-from pliego._chat.brain.clauses import Clause
-from pliego._chat.brain.intents import Intents
-from pliego._chat.brain.mentions import PAGES, PHOTOS, Mention
+from pliego._chat.brain.numbers import numbers
+from pliego._chat.brain.requests import Question, Request
+from pliego._chat.brain.roles import PHOTOS
+from pliego._chat.brain.words import Word, tokens
 from pliego._chat.tools.desk import LISTED, Desk, Selection
 from pliego._chat.turns import Exchange, Outcome
-
-_OF_PAGES = dict.fromkeys(("lock", "unlock", "layout", "clear"), ("pages",))
-_ONE_OBJECT = ("similar", "locate", "enlarge", "crop", "must", "never", "tag", "write", *_OF_PAGES)
-
-
-class Question(Exception):
-    """The request lacks something. `key` names the question, in `chat.ask`."""
-
-    def __init__(self, key: str, **values: object) -> None:
-        self.key = key
-        self.values = values
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,86 +21,87 @@ class Focus:
     photos: tuple[int, ...] = ()
     """The photos last edited or asked about, if that came after."""
     page: int | None = None
-    on_page: bool = False
-    """A page was the subject, so "it" is that page."""
 
     @classmethod
     def after(cls, events: Iterable[Exchange | Outcome], start: "Focus | None" = None) -> "Focus":
         focus = start or cls()
         for event in events:
             if event.shown:
-                focus = replace(focus, result=event.shown.handle, photos=(), on_page=False)
+                focus = replace(focus, result=event.shown.handle, photos=())
             if event.photos or event.pages or event.changed:
                 page = event.pages[-1] if 0 < len(event.pages) <= 2 else None
-                on_page = len(event.pages) == 1 and not event.photos
-                focus = replace(focus, photos=event.photos, page=page, on_page=on_page)
+                focus = replace(focus, photos=event.photos, page=page)
         return focus
 
 
 @dataclass(slots=True)
 class Referents:
-    """A clause's mentions, which a command takes one by one. None may be left over."""
+    """A request's roles, which a command takes one by one. No number may be left over."""
 
     desk: Desk
-    clause: Clause
+    request: Request
     book: Book
     focus: Focus
-    intents: Intents
     found: int | None = None
-    """The handle of the search for the photos that the clause describes."""
-    left: list[Mention] = field(init=False)
+    """The handle of the search for the photos that the request describes."""
+    _taken: set[str] = field(default_factory=set)
 
-    def __post_init__(self) -> None:
-        self.left = [
-            replace(mention, kind="there") if self._is_page(mention) else mention
-            for mention in self.clause.mentions
-            if mention.kind != "book"
-        ]
+    @property
+    def has_numbers_left(self) -> bool:
+        left = {*self.request.roles} - self._taken - {""}
+        return any(word.of("digits") for role in left for word in self.request.marked(role))
 
-    def _is_page(self, mention: Mention) -> bool:
-        if mention.kind != "it" or mention.stop - mention.first > 1:
-            return False
-        other_photos = len(self.clause.mentioning(*PHOTOS)) > 1
-        return self.focus.on_page or (other_photos and "to" in mention.roles)
+    def has(self, *roles: str) -> bool:
+        return any(role in self.request.roles for role in roles)
 
-    def drop_echoes(self, intent: str) -> None:
-        """Forget a pronoun for something that is named outright: "la tercera ponla ahí"."""
-        kinds = ("photos", "picks", "described", *(_OF_PAGES.get(intent, ())))
-        named = [m for m in self.left if m.kind in kinds and (intent in _ONE_OBJECT or not m.roles)]
-        words = self.clause.words
-        if named and not any(
-            word.of("and") for word in words[1:] if intent in ("place", "remove", "swap")
-        ):
-            self.left = [
-                m for m in self.left if m.kind not in ("it", "those") or m.roles - {"of", "from"}
-            ]
+    def take(self, role: str) -> list[Word]:
+        self._taken.add(role)
+        return self.request.marked(role)
 
-    def has(self, *kinds: str) -> bool:
-        return any(mention.kind in kinds for mention in self.left)
+    def values(self, role: str, ranges: bool = True) -> list[int]:
+        """Words without a role stay in, as "to the" does in "from 3 to the 7th"."""
+        self._taken.add(role)
+        runs: list[list[Word]] = [[]]
+        for word, own in zip(self.request.words, self.request.roles, strict=True):
+            if own == role or not (own or word.of("digits") or word.value):
+                runs[-1].append(word)
+            else:
+                runs.append([])
+        return list(dict.fromkeys(number for run in runs for number in numbers(run, ranges)))
 
-    def take(self, *kinds: str, role: str | None = None) -> Mention | None:
-        """The next mention of these kinds. An empty `role` asks for the verb's object."""
-        for mention in self.left:
-            if mention.kind in kinds and (role is None or role in (mention.roles or {""})):
-                self.left.remove(mention)
-                return mention
-        return None
+    def text(self, role: str) -> str:
+        """As typed, with the brackets and emoji around it, but without its quotation marks."""
+        message = self.request.message
+        if not (own := self.take(role)):
+            return ""
+        if len(own) == 1 and own[0].of("quoted"):
+            return own[0].typed[1:-1].strip()
+        every = tokens(message)
+        start = max((word.end for word in every if word.end <= own[0].start), default=0)
+        end = min((word.start for word in every if word.start >= own[-1].end), default=None)
+        return message[start:end].strip()
 
-    def pages(self, mention: Mention | None) -> tuple[int, ...]:
-        if mention is None:
+    def pages(self, role: str = "page", ranges: bool = True) -> tuple[int, ...]:
+        count, words = len(self.book.pages), self.take(role)
+        if found := self.values(role, ranges):
+            return tuple(n if n >= 0 else max(count + 1 + n, 1) for n in found)
+        if count and any(word.of("all") for word in words):
+            return tuple(range(1, count + 1))
+        step = self.step(role)
+        if self.focus.page is None or not (step or any(map(_points, words))):
             raise Question("page")
-        if mention.kind not in ("there", "step"):
-            count = len(self.book.pages)
-            return tuple(n if n >= 0 else max(count + 1 + n, 1) for n in mention.numbers)
-        if self.focus.page is None:
-            raise Question("page")
-        return (self.focus.page + sum(mention.numbers),)
+        return (self.focus.page + step,)
 
-    def page(self, mention: Mention | None) -> int:
-        pages = self.pages(mention)
+    def page(self, role: str = "page") -> int:
+        pages = self.pages(role)
         if len(pages) != 1:
             raise Question("page")
         return pages[0]
+
+    def step(self, role: str = "page") -> int:
+        """1 for "the next page", -1 for "the previous one"."""
+        words = self.request.marked(role)
+        return any(w.of("next") for w in words) - any(w.of("previous") for w in words)
 
     def page_of(self, photo: int) -> int:
         page = self.book.page_of(photo)
@@ -118,68 +109,91 @@ class Referents:
             raise self.desk.refusal("not_placed", count=1, photo=photo)
         return page
 
-    def photos(self, mention: Mention | None, source: Mention | None = None) -> Selection:
-        """The photos that a mention means. `source` names pages that they are said to be on."""
-        if mention is None:
-            raise Question("photos")
-        word = self.clause.words[mention.first]
-        if mention.kind == "described" and (word.of("vague") or (word.of("any") and not source)):
-            raise Question("photos")
-        selection = self._selection(mention) if source is None else self._on(mention, source)
-        if mention.kind == "it" or word.of("single"):
-            self.single(selection)
-        return selection
+    def photos(self, ranges: bool = True) -> Selection:
+        """The photos that the request is about, in whichever ways it names them."""
+        there = self.desk.on_pages(self.pages("from")) if self.has("from") else None
+        found = [self._numbered(named, there)] if (named := self.values("photo", ranges)) else []
+        if self.has("pick"):
+            found.append(self._picked(there))
+        elif self.has("find"):
+            found.append(self._described(there))
+        if len(found) > 1:
+            return self.by_number([n for each in found for n in self.desk.numbers(each)])
+        return found[0] if found else self._spoken_of(there)
 
-    def _on(self, mention: Mention, source: Mention) -> Selection:
-        there = self.desk.on_pages(self.pages(source))
-        if mention.kind == "picks":
-            if any(abs(position) > len(there) for position in mention.numbers):
-                raise Question("photos")
-            return self.by_number([there[n - 1 if n > 0 else n] for n in mention.numbers])
-        if self.clause.words[mention.first].of("bare"):
-            return self.by_number(there)
-        numbers = self.desk.numbers(self._selection(mention))
-        if mention.kind == "photos" and (astray := [n for n in numbers if n not in there]):
-            raise self.desk.refusal("elsewhere", photo=astray[0], page=self.page_of(astray[0]))
-        return self.by_number([number for number in numbers if number in there])
+    def photo(self) -> int:
+        return self._single(self.photos())
 
-    def subjects(self) -> Selection:
-        """The photos of a command in which a page can only say where they are."""
-        mention = self.take(*PHOTOS)
-        return self.photos(mention, self.take(*PAGES) if mention else None)
-
-    def subject(self) -> int:
-        return self.single(self.subjects())
-
-    def single(self, selection: Selection) -> int:
-        numbers = self.desk.numbers(selection)
-        if len(numbers) != 1:
-            raise Question("one_photo")
-        return numbers[0]
-
-    def _selection(self, mention: Mention) -> Selection:
-        word, focus = self.clause.words[mention.first], self.focus
-        if mention.kind == "photos":
-            return self.by_number(mention.numbers)
-        if word.of("bare") and word.of("all"):
-            return self.by_number(sorted(self.desk.all_numbers()))
-        single = mention.kind == "it" or word.of("single")
-        if mention.kind == "described" and not word.of("bare"):
-            selection = Selection(result=self.found)
-        elif mention.kind == "picks":
-            selection = Selection(result=focus.result, positions=list(mention.numbers))
-        elif focus.photos and (single or len(focus.photos) > 1) and not self.clause.has("all"):
-            selection = self.by_number(focus.photos)
-        elif focus.result is None:
-            selection = self.by_number(focus.photos) if focus.photos else Selection()
-        else:
-            selection = Selection(result=focus.result)
-        if selection.result is None and not selection.numbers:
-            raise Question("photos")
-        return selection
+    def other(self, role: str) -> int:
+        """The photo that others go next to."""
+        named = self.values(role)
+        return self._single(self.by_number(named or self.focus.photos))
 
     def by_number(self, numbers: Sequence[int]) -> Selection:
         """A long list goes by handle, so that it stays out of the transcript."""
         selection = Selection(numbers=list(numbers))
         checked = self.desk.numbers(selection)
         return selection if len(checked) <= LISTED else Selection(result=self.desk.keep(checked))
+
+    def _numbered(self, named: list[int], there: list[int] | None) -> Selection:
+        selection = self.by_number(named)
+        if there is not None and (astray := [n for n in named if n not in there]):
+            raise self.desk.refusal("elsewhere", photo=astray[0], page=self.page_of(astray[0]))
+        return selection
+
+    def _picked(self, there: list[int] | None) -> Selection:
+        if not (positions := self.values("pick")):
+            raise Question("photos")
+        if there is None:
+            result = self.focus.result if self.found is None else self.found
+            return Selection(result=result, positions=positions)
+        if any(not 0 < abs(position) <= len(there) for position in positions):
+            raise Question("photos")
+        return self.by_number([there[n - 1 if n > 0 else n] for n in positions])
+
+    def _described(self, there: list[int] | None) -> Selection:
+        words = self.take("find")
+        if self.found is not None:
+            selection = Selection(result=self.found)
+        elif there is not None:
+            selection = self.by_number(there)
+        elif self.request.has("all"):
+            selection = self.by_number(sorted(self.desk.all_numbers()))
+        elif self.request.has("this", "those"):
+            return self._spoken_of(None)
+        else:
+            raise Question("photos")
+        if there is not None:
+            selection = self.by_number([n for n in self.desk.numbers(selection) if n in there])
+        if any(w.of("photo") for w in words) and not any(w.of("photos") for w in words):
+            self._single(selection)
+        return selection
+
+    def _spoken_of(self, there: list[int] | None) -> Selection:
+        focus, single = self.focus, self.has("photo") and not self.has("those")
+        if there is not None and not single:
+            return self.by_number(there)
+        if not self.has(*PHOTOS) or (focus.result is None and not focus.photos):
+            raise Question("photos")
+        recent = (single or len(focus.photos) > 1) and not self.request.has("all")
+        if focus.photos and (recent or focus.result is None):
+            selection = self.by_number(focus.photos)
+        else:
+            selection = Selection(result=focus.result)
+        counted = [n for n in self.values("those") if n > 1]  # "all four"
+        if single:
+            self._single(selection)
+        elif counted and counted != [len(self.desk.numbers(selection))]:
+            raise Question("photos")
+        return selection
+
+    def _single(self, selection: Selection) -> int:
+        found = self.desk.numbers(selection)
+        if len(found) != 1:
+            raise Question("one_photo")
+        return found[0]
+
+
+def _points(word: Word) -> bool:
+    """ "There", "it", or a verb with "it" joined on."""
+    return word.of("it", "this", "there", "the") or word.text.endswith(("la", "le"))

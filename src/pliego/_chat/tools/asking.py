@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic_ai import RunContext, ToolReturn
 
 from pliego._album import books
+from pliego._album.titles import book_title
 from pliego._chat.tools.desk import Desk, Selection, answer
 from pliego._chat.tools.reports import labels
 from pliego._chat.turns import Download, Outcome
@@ -39,7 +40,7 @@ def about_album(ctx: RunContext[Desk], topic: Topic = "overview") -> ToolReturn:
         photos, placed = len(desk.all_numbers()), len(book.placed)
         line = desk.say(
             "about.overview",
-            title=desk.album.name if book.cover.title is None else book.cover.title,
+            title=book_title(desk.album.name) if book.cover.title is None else book.cover.title,
             pages=len(book.pages),
             photos=photos,
             placed=placed,

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from pydantic_ai import ToolReturn
 
 from pliego._album import books
+from pliego._album.errors import EditError
 from pliego._chat.echoes import Echoes
 from pliego._chat.transcript import Transcript
 from pliego._chat.turns import Outcome
@@ -70,6 +71,9 @@ class Desk:
 
     def refusal(self, key: str, /, **values: object) -> Refusal:
         return Refusal(self.say(f"cannot.{key}", **values))
+
+    def cause(self, error: PliegoError) -> str:
+        return error.text(self.language) if isinstance(error, EditError) else str(error)
 
     def listed(self, items: Sequence[object]) -> str:
         """ "3, 4 and 7", cut short when long."""

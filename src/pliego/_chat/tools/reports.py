@@ -1,4 +1,4 @@
-"""Edits that have landed, in the user's words."""
+"""Edits that have landed or are offered, in the user's words."""
 
 from pliego._album import edits
 from pliego._album.catalogue import catalogue
@@ -8,11 +8,25 @@ from pliego._chat.tools.desk import Desk
 
 def done(desk: Desk, edit: edits.Edit, book: Book) -> str:
     """One sentence about an edit, given the book as it is afterwards."""
+    return desk.say(f"done.{_sentence(edit)}", **_values(desk, edit, book))
+
+
+def offered(desk: Desk, edit: edits.Edit, book: Book) -> str:
+    """The same as a phrase for a question, which also says what goes on the cover."""
+    key = _sentence(edit)
+    if isinstance(edit, edits.SetCover):
+        key = f"cover_{next(iter(edit.model_dump(exclude_defaults=True)))}"
+    elif isinstance(edit, edits.AddPage) and edit.photos:
+        key = "new_page"
+    return desk.say(f"offer.{key}", **_values(desk, edit, book))
+
+
+def _values(desk: Desk, edit: edits.Edit, book: Book) -> dict[str, object]:
     photos, placed = photos_of(edit), book.placed
     pages = _pages_of(edit) or sorted({placed[n] for n in photos if n in placed})
     if isinstance(edit, edits.AddPage) and not photos:
         pages = [len(book.pages) if edit.after is None else edit.after + 1]
-    values = edit.model_dump() | {
+    return edit.model_dump() | {
         "photos": desk.named("photos", photos),
         "pages": desk.named("pages", pages),
         "theme": labels(desk, "themes")[book.theme],
@@ -20,7 +34,6 @@ def done(desk: Desk, edit: edits.Edit, book: Book) -> str:
         "total": len(book.pages),
         "placed": len(placed),
     }
-    return desk.say(f"done.{_sentence(edit)}", **values)
 
 
 def labels(desk: Desk, group: str) -> dict[str, str]:

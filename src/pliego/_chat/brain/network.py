@@ -1,0 +1,151 @@
+"""A small network on top of the sentence model. It names a message's intent, and each word's role.
+
+A word starts as its state plus a learnt vector for each of its cues, and takes in its neighbours
+twice. The strongest features among all words give the intent, which in turn guides the roles.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from pliego._arrays import Floats, Integers
+
+Parameters = dict[str, Floats]
+
+DOUBT = 0.1
+"""The share of each example's intent that is spread over all, so that sureness must be earned."""
+
+_WIDTH, _FEATURES = 128, 384
+_REACHES = (1, 2)
+_DROPPED = {"states": 0.2, "cues": 0.25, "words": 0.1, "features": 0.2}
+
+
+def initial(
+    rng: np.random.Generator, states: int, cues: int, intents: int, roles: int
+) -> Parameters:
+    shapes = {
+        "read": (states, _WIDTH),
+        **{f"near{reach}": (3 * _WIDTH, _WIDTH) for reach in _REACHES},
+        "feature": (_WIDTH, _FEATURES),
+        "intent": (_FEATURES, intents),
+        "own": (_WIDTH, _WIDTH),
+        "whole": (_FEATURES, _WIDTH),
+        "role": (_WIDTH, roles),
+    }
+    found = {"cues": rng.normal(0, 0.05, (cues, _WIDTH)), "given": np.zeros((intents, _WIDTH))}
+    found["cues"][0] = 0
+    for name, (inputs, outputs) in shapes.items():
+        found[name] = rng.uniform(-1, 1, (inputs, outputs)) / inputs**0.5
+        found[f"{name}.bias"] = np.zeros(outputs)
+    return {name: array.astype(np.float32) for name, array in found.items()}
+
+
+class Pass:
+    """Messages of one length on their way through. With `rng`, features drop out at random."""
+
+    def __init__(
+        self,
+        parameters: Parameters,
+        states: Floats,
+        cues: Integers,
+        rng: np.random.Generator | None = None,
+    ) -> None:
+        self._parameters, self._rng = parameters, rng
+        self._inputs: dict[str, Floats] = {}
+        self._cues = cues if rng is None else cues * (rng.random(cues.shape) > _DROPPED["cues"])
+        self._cue_weight = np.float32(1 if rng else 1 - _DROPPED["cues"])
+        spelling = parameters["cues"][self._cues.transpose(2, 0, 1)].sum(axis=0)
+        words = self._layer("read", states * self._kept("states", states))
+        words += self._cue_weight * spelling
+        self._steps = []
+        for reach in _REACHES:
+            kept = self._kept("words", words)
+            near = np.maximum(self._layer(f"near{reach}", _windows(words * kept, reach)), 0)
+            self._steps.append((reach, kept, near > 0))
+            words = words + near
+        features = self._layer("feature", words)
+        whole = features.max(axis=1, keepdims=True)
+        self._words, self._strongest = words, features == whole
+        self._gate = (whole > 0) * self._kept("features", whole)
+        self._whole = whole * self._gate
+        self.intents = _softmax(self._layer("intent", self._whole))[:, 0]
+        """The probability of each intent, for each message."""
+
+    def roles(self, intents: Integers) -> Floats:
+        """The probability of each role for each word, if the messages have these intents."""
+        mixed = self._layer("own", self._words) + self._layer("whole", self._whole)
+        mixed += self._parameters["given"][intents][:, None]
+        self._given = intents
+        return _softmax(self._layer("role", np.maximum(mixed, 0)))
+
+    def gradients(self, intents: Floats, roles: Floats) -> Iterator[tuple[str, Any, Floats]]:
+        """From the errors in both outputs: each parameter's name, rows and their gradient."""
+        found: Parameters = {}
+
+        def back(name: str, error: Floats) -> Callable[[], Floats]:
+            inputs, flat = self._inputs[name], error.reshape(-1, error.shape[-1])
+            found[name], found[f"{name}.bias"] = inputs.T @ flat, flat.sum(axis=0)
+            return lambda: (flat @ self._parameters[name].T).reshape(*error.shape[:2], -1)
+
+        mixed = back("role", roles)()
+        mixed *= self._inputs["role"].reshape(mixed.shape) > 0
+        summed = mixed.sum(axis=1, keepdims=True)
+        whole = (back("intent", intents[:, None])() + back("whole", summed)()) * self._gate
+        words = back("feature", whole * self._strongest)() + back("own", mixed)()
+        for reach, kept, active in reversed(self._steps):
+            words += kept * _unwindowed(back(f"near{reach}", words * active)(), reach)
+        back("read", words)
+        yield from ((name, ..., gradient) for name, gradient in found.items())
+        yield "given", *_by_row(self._given, np.arange(len(summed)), summed[:, 0])
+        cues = self._cues.reshape(-1, self._cues.shape[-1])
+        owners = cues.nonzero()[0]
+        yield "cues", *_by_row(cues[cues > 0], owners, self._cue_weight * words.reshape(-1, _WIDTH))
+
+    def _layer(self, name: str, x: Floats) -> Floats:
+        self._inputs[name] = flat = x.reshape(-1, x.shape[-1])
+        y = flat @ self._parameters[name]
+        y += self._parameters[f"{name}.bias"]
+        return y.reshape(*x.shape[:2], -1)
+
+    def _kept(self, what: str, x: Floats) -> Any:
+        """A factor for each feature, the same for all the words of a message."""
+        if self._rng is None:
+            return np.float32(1)
+        kept = self._rng.random((len(x), 1, x.shape[-1]), np.float32) > _DROPPED[what]
+        return kept / np.float32(1 - _DROPPED[what])
+
+
+def _windows(words: Floats, reach: int) -> Floats:
+    """Each word between its neighbours at that distance."""
+    found = np.zeros((*words.shape[:2], 3, _WIDTH), np.float32)
+    found[:, reach:, 0], found[:, :, 1] = words[:, :-reach], words
+    found[:, :-reach, 2] = words[:, reach:]
+    return found.reshape(*words.shape[:2], -1)
+
+
+def _unwindowed(errors: Floats, reach: int) -> Floats:
+    before, own, after = np.split(errors, 3, axis=-1)
+    own[:, :-reach] += before[:, reach:]
+    own[:, reach:] += after[:, :-reach]
+    return own
+
+
+def _by_row(rows: Integers, owners: Integers, errors: Floats) -> tuple[Integers, Floats]:
+    """The rows of a table that were used, and for each the sum of its users' errors."""
+    order = rows.argsort()
+    used, firsts, counts = np.unique(rows[order], return_index=True, return_counts=True)
+    users = owners[order]
+    sums = errors[users[firsts]]
+    # Most rows have one user, and the sums of the others take one small product.
+    shared = np.flatnonzero(counts > 1)
+    uses = np.zeros((len(shared), len(errors)), np.float32)
+    uses[np.arange(len(shared)).repeat(counts[shared]), users[(counts > 1).repeat(counts)]] = 1
+    sums[shared] = uses @ errors
+    return used, sums
+
+
+def _softmax(scores: Floats) -> Floats:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Floats = raised / raised.sum(axis=-1, keepdims=True)
+    return shares

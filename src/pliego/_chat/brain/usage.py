@@ -1,0 +1,79 @@
+"""What the examples' words tell without a model: the language, and whether it is a plain search."""
+
+import math
+import re
+from collections import Counter
+from functools import cache
+from itertools import takewhile
+
+from pliego._chat.brain.examples import sections, unmarked
+from pliego._chat.brain.words import split, tokens
+from pliego._language import LANGUAGES, fold
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+_UNSEEN = 0.15  # how often a word is taken to occur in examples that lack it
+_MOST_EVIDENCE = 5.0  # of one word, as a logarithm. A caption's words may be in any language.
+_DETECTED = 1.5
+_ODDS_OF_A_DIG, _ODDS_OF_A_LOOKUP = 1.8, 0.0
+_ODDS_OF_AN_ORDER = -0.8  # of one word, such as "add"
+_YEARS = 1800
+_OF_THE_BOOK = ("page", "pages", "book", "cover", "theme", "mood", "how_many", "quoted")
+
+
+def language_of(message: str, spoken: str, detected: str) -> str:
+    """The language whose examples use the message's words most.
+
+    `detected` is the search's guess, which knows far more words but none of the book's. `spoken` is
+    the conversation's language, and decides for a message such as "ok".
+    """
+    # What follows a colon is a caption.
+    framing = takewhile(lambda word: word.text != ":", tokens(message))
+    said = [part for word in framing for part in _LETTERS.findall(word.text)]
+    scores = {code: (code == spoken) + _DETECTED * (code == detected) for code in LANGUAGES}
+    for word in said:
+        uses = {code: sum(counts[word] for counts in _counts(code)) for code in LANGUAGES}
+        for code in LANGUAGES:
+            share = (uses[code] + _UNSEEN) / (max(uses.values()) + _UNSEEN)
+            scores[code] += max(math.log(share), -_MOST_EVIDENCE)
+    return max(LANGUAGES, key=scores.__getitem__)
+
+
+def is_plain_search(message: str, language: str, lookup: bool) -> bool:
+    """Its words are far likelier in a search than elsewhere, so no model need be loaded to tell.
+
+    `lookup` says that filters account for all of them.
+    """
+    for word in split(message, language):
+        points = word.of("those", "this") and not word.of("the")
+        if points or word.of(*_OF_THE_BOOK) or 0 < word.value < _YEARS:
+            return False
+    searches, others = _counts(language)
+    usual = searches.total() / others.total()
+    said = _LETTERS.findall(fold(message))
+    odds = [math.log((searches[word] / usual + 1) / (others[word] + 1)) for word in said]
+    needed = _ODDS_OF_A_LOOKUP if lookup else _ODDS_OF_A_DIG
+    return sum(odds) >= needed and min(odds, default=0) > _ODDS_OF_AN_ORDER
+
+
+def spellings(language: str) -> Counter[str]:
+    """How often the examples have each word, in lower case but with its accents."""
+    return _typed(language)[1]
+
+
+@cache
+def _typed(language: str) -> tuple[Counter[str], Counter[str]]:
+    """The words of searches, and of the other examples."""
+    found = dict(sections(language))
+    texts = found.pop("search"), "".join(found.values())
+    searches, others = (Counter(_LETTERS.findall(unmarked(text).lower())) for text in texts)
+    return searches, others
+
+
+@cache
+def _counts(language: str) -> tuple[Counter[str], Counter[str]]:
+    """The same, folded."""
+    found: tuple[Counter[str], Counter[str]] = Counter(), Counter()
+    for folded, typed in zip(found, _typed(language), strict=True):
+        for word, times in typed.items():
+            folded[fold(word)] += times
+    return found

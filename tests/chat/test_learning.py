@@ -1,0 +1,71 @@
+"""The examples, and the networks that learn from them."""
+
+import numpy as np
+import pytest
+
+from pliego._chat.brain import network
+from pliego._chat.brain.cache import cached
+from pliego._chat.brain.commands import EDITS, LOOKS
+from pliego._chat.brain.examples import examples
+from pliego._language import LANGUAGES
+from pliego._vision.hub import download
+from pliego._vision.sentences import MODEL, SentenceEncoder
+
+ROLES = "photo those pick find page from after before to onward back beside ahead count text person"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_language_has_well_formed_examples_of_every_intent_and_role(language):
+    found = list(examples(language))
+    others = {"search", "several", "hold", "vague", "unsupported", "help", "thanks", "aside"}
+    assert {example.intent for example in found} == {*EDITS, *LOOKS, *others}
+    assert {role for example in found for role in example.roles} == {"", "next", *ROLES.split()}
+    assert all(example.words for example in found)
+
+
+def test_the_encoder_agrees_with_transformers():
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    folder, words = download(MODEL), ["Pon", "la", "foto", "5", "en", "la", "penúltima", "página"]
+    tokens = AutoTokenizer.from_pretrained(folder)(" ".join(words), return_tensors="pt")
+    with torch.inference_mode():
+        layers = AutoModel.from_pretrained(folder)(**tokens, output_hidden_states=True)
+    owners = np.array([-1 if word is None else word for word in tokens.word_ids()])
+    exact = [layers.hidden_states[9][0].numpy()[owners == n].mean(0) for n in range(len(words))]
+    (states,) = SentenceEncoder().encode([words])
+    for ours, theirs in zip(states.astype(np.float32), exact, strict=True):
+        assert ours @ theirs / np.linalg.norm(ours) / np.linalg.norm(theirs) > 0.99
+
+
+def test_the_gradients_are_those_of_the_loss():
+    rng = np.random.default_rng(0)
+    start = network.initial(rng, states=6, cues=9, intents=4, roles=3)
+    parameters = {name: array.astype(np.float64) for name, array in start.items()}
+    states = rng.standard_normal((2, 5, 6))
+    cues = np.array([rng.permutation(9)[:3] for _ in range(10)]).reshape(2, 5, 3)
+    intents, roles = np.array([1, 1]), np.eye(3)[rng.integers(3, size=(2, 5))]
+
+    def loss():
+        run = network.Pass(parameters, states, cues, np.random.default_rng(1))
+        shares = run.roles(intents)
+        value = -np.log(run.intents[:, 1]).sum() - (roles * np.log(shares)).sum()
+        return value, run.gradients(run.intents - np.eye(4)[intents], shares - roles)
+
+    before, gradients = loss()
+    found = list(gradients)
+    assert {name for name, *_ in found} == parameters.keys()
+    for name, rows, gradient in found:
+        nudge = 1e-3 * np.sign(gradient) / gradient.size
+        parameters[name][rows] += nudge
+        assert loss()[0] - before == pytest.approx((nudge * gradient).sum(), rel=0.05), name
+        parameters[name][rows] -= nudge
+
+
+def test_a_damaged_cache_is_replaced_and_an_outdated_one_removed(tmp_path):
+    path, outdated = tmp_path / "new.npz", tmp_path / "old.npz"
+    for file in (path, outdated):
+        file.write_bytes(b"PK half")
+    assert cached(path, lambda: {"a": np.arange(3)})["a"].tolist() == [0, 1, 2]
+    assert cached(path, lambda: 1 / 0)["a"].tolist() == [0, 1, 2]
+    assert not outdated.exists()
