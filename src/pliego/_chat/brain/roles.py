@@ -12,6 +12,7 @@ PHOTOS = ("photo", "pick", "those", "find")
 
 _OF_PHOTOS = ("photo", "beside", "ahead")
 _OF_PAGES = ("page", "from", "after", "before", "to")
+_STRICTER = 1.5  # a text that lacks a word is harder to notice than a wrong photo
 _JOINING = (",", ";", ":", "=", ".", "?", "-", "–", "—")
 
 
@@ -71,6 +72,8 @@ def _stretch(words: Sequence[Word], chances: Floats) -> tuple[range, float]:
         first += 1
     while first < stop and words[stop - 1].text in _JOINING:
         stop -= 1
+    if 1 < first < stop and words[first - 1].of("the") and words[first - 1].typed.istitle():
+        first -= not words[first - 2].of("sign")  # "call it La Dolce Vita"
     said = [index for index, word in enumerate(words) if not word.of("sign")]
     if 0 < first < stop < len(words) and words[first - 1].text == ":":
         # What is dictated after a colon goes on, unless a pause ends it.
@@ -78,4 +81,4 @@ def _stretch(words: Sequence[Word], chances: Floats) -> tuple[range, float]:
         if rest and words[stop].text not in _JOINING:
             return range(first, len(words)), float(chances[first])
     sure = [chances[index] if first <= index < stop else 1 - chances[index] for index in said]
-    return range(first, stop), min(sure, default=1)
+    return range(first, stop), min(sure, default=1) ** _STRICTER

@@ -43,6 +43,7 @@ def looks_wrong(request: Request) -> bool:
     if request.intent.startswith("theme_"):  # "the gothic theme" names one that does not exist
         named = request.has("the") and request.has("theme") and len(request.words) <= _SHORT
         return named and not request.has("mood", "a")
-    # In "change it to Marseille", the "to" is easily taken for a part of the text.
+    # The "to" of "change it to Marseille" is no part of a text, and "some words" is none at all.
     first, second, *_ = (*request.marked("text"), NOTHING, NOTHING)
-    return first.of("to") and first.typed.islower() and second.typed[:1].isupper()
+    linked = first.of("to") and second.typed[:1].isupper()
+    return first.typed.islower() and (linked or first.of("a"))
