@@ -17,8 +17,8 @@ ROLES = "photo those pick find page from after before to onward back beside ahea
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_language_has_well_formed_examples_of_every_intent_and_role(language):
     found = list(examples(language))
-    others = {"search", "several", "hold", "vague", "unsupported", "help", "thanks", "aside"}
-    assert {example.intent for example in found} == {*EDITS, *LOOKS, *others}
+    others = "search narrow several hold vague unsupported help thanks aside"
+    assert {example.intent for example in found} == {*EDITS, *LOOKS, *others.split()}
     assert {role for example in found for role in example.roles} == {"", "next", *ROLES.split()}
     assert all(example.words for example in found)
 

@@ -48,6 +48,11 @@ def test_what_points_back(language, text, rest):
     assert narrowing(text, language) == rest
 
 
+def test_narrowing_needs_no_set_phrase(sample):
+    sample.send("waterfalls")
+    assert numbers(sample.send("whittle that list down to the shots with Omri")) == [18]
+
+
 def test_more_like_a_number(sample):
     sample.send("more like number 12")
     assert sample.agent.errands[-1].like == 12

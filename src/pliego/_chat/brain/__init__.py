@@ -8,10 +8,8 @@
 from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart
 from pydantic_ai.models.function import AgentInfo, FunctionModel
 
-from pliego._chat.brain.answers import agrees, completed
 from pliego._chat.brain.intents import Intents
 from pliego._chat.brain.planning import Planner
-from pliego._chat.brain.referents import Focus
 from pliego._chat.brain.requests import Question
 from pliego._chat.brain.usage import language_of
 from pliego._chat.tools.desk import Desk, clipped
@@ -37,11 +35,8 @@ class Brain:
         self._most_calls = most_calls
         self._made = 0
         earlier = [exchange for _, exchange in desk.transcript.turns(newest=_TURNS_REMEMBERED)]
-        waiting = earlier[-1].open_request if earlier else None
-        agreed = waiting is not None and agrees(desk)
-        answered = waiting if agreed else waiting and completed(waiting, desk)
-        self._request = answered or desk.message
-        self._steps = Planner(desk, intents, Focus.after(earlier), agreed).steps(self._request)
+        planner = Planner(desk, intents, earlier)
+        self._request, self._steps = planner.message, planner.steps()
 
     def _respond(self, messages: list[ModelMessage], info: AgentInfo) -> ModelResponse:
         desk = self._desk

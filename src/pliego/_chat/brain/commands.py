@@ -143,7 +143,7 @@ def _person(refs: Referents) -> str:
     words, people = refs.take("person"), all_people(refs.desk.library)
     if not words or any(word.of("and", "sign") for word in words):
         raise Question("person")
-    name = refs.request.message[words[0].start : words[-1].end].strip("\"'“”„‘’«» ")
+    name = refs.request.span("person").strip("\"'“”„‘’«» ")
     name = name.removesuffix("'s").removesuffix("’s")
     known = [p for p in people if fold(p) == fold(name)] or [
         p for p in people if fold(name) in fold(p).split()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _CONSIDERED = 8
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Guess:
     intent: str
     chance: float

@@ -63,7 +63,7 @@ def _prepared(encoder: SentenceEncoder, report: Callable[[], None]) -> tuple[Cou
         uses[intent, marks] += 1
         lesson = Lesson(meaning, rows_of(spelling, known), intent, marks)
         (asides if each.intent == ASIDE else lessons).append((each, lesson))
-    joinable = {each.intent for each, _ in lessons if each.follows} - {"search"}
+    joinable = {each.intent for each, _ in lessons if each.follows} - {"search", "narrow"}
     course = Course(
         lessons=[lesson for _, lesson in lessons],
         openers=[lesson for each, lesson in asides if not each.follows],

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from pliego._album import books
 from pliego._album.model import Book
+from pliego._chat.brain.answers import agrees, completed
 from pliego._chat.brain.calls import Call
 from pliego._chat.brain.commands import EDITS, LOOKS
 from pliego._chat.brain.followups import narrowing, page_scope
@@ -19,7 +20,7 @@ from pliego._chat.brain.sureness import SURE
 from pliego._chat.brain.usage import is_plain_search
 from pliego._chat.brain.words import split
 from pliego._chat.tools.desk import Desk
-from pliego._chat.turns import Outcome
+from pliego._chat.turns import Exchange, Outcome
 from pliego._language import fold
 from pliego._library.people import all_people
 
@@ -30,16 +31,20 @@ _BARE = ("photo", "photos", "one", "the", "all", "of", "this", "those")
 
 
 class Planner:
-    def __init__(self, desk: Desk, intents: Intents, focus: Focus, agreed: bool) -> None:
-        """With `agreed`, the user has said yes to the offer that the message led to."""
+    def __init__(self, desk: Desk, intents: Intents, earlier: Sequence[Exchange]) -> None:
         self._desk = desk
         self._intents = intents
-        self._focus = focus
-        self._agreed = agreed
+        self._focus = Focus.after(earlier)
+        waiting = earlier[-1].open_request if earlier else None
+        self._agreed = waiting is not None and agrees(desk)
+        answered = waiting if self._agreed else waiting and completed(waiting, desk)
+        self.message = answered or desk.message
+        """The user's, or the request that it is the answer to."""
+        self._found = earlier[-1].shown if answered else None
         self._first_seen: Book | None = None
 
-    def steps(self, message: str) -> Steps:
-        desk = self._desk
+    def steps(self) -> Steps:
+        desk, message = self._desk, self.message
         words = mended(split(message, desk.language), desk.language)
         if not words or (message == desk.message and self._is_plain_search(message)):
             yield self._search(desk.message)
@@ -49,7 +54,7 @@ class Planner:
         scope = page_scope(message, desk.language) if found[0].sureness < SURE else None
         searches = [request.intent for request in found] == ["search"]
         if searches or (scope and not self._agreed and self._is_plain_search(scope[0])):
-            yield self._search(desk.message)
+            yield self._search(desk.message, found[0].span("find") if searches else "")
             return None
         for request in found:
             self._check(request, alone=len(found) == 1)
@@ -80,19 +85,18 @@ class Planner:
     def _carry_out(self, request: Request, alone: bool) -> Steps:
         desk = self._desk
         if request.intent == "search":
-            yield from self._calls([self._search(request.text)])
+            yield from self._calls([self._search(request.text, request.span("find"))])
             return None
         if (command := (EDITS | LOOKS).get(request.intent)) is None:
             return desk.say(request.intent)
         book = books.load(desk.library, desk.album).book
         refs = Referents(desk, request, book, self._focus)
         self._check_numbering(refs)
-        described = request.marked("find")
-        if not all(word.of(*_BARE) for word in described):
-            # A request that waited for an answer has had its search.
-            resumed = alone and request.message != desk.message
-            text = request.message[described[0].start : described[-1].end]
-            refs.found = self._focus.result if resumed else (yield from self._find(text))
+        if not all(word.of(*_BARE) for word in request.marked("find")):
+            if self._found and alone:  # the request has had its search, before the question
+                refs.found = self._found.handle
+            else:
+                refs.found = yield from self._find(request.span("find"))
         calls = command(refs)
         if request.intent in EDITS:
             if refs.has_numbers_left:
@@ -130,9 +134,12 @@ class Planner:
             raise self._desk.refusal("unchecked")
         return shown.handle
 
-    def _search(self, request: str) -> Call:
+    def _search(self, request: str, within_the_last: str = "") -> Call:
+        """`within_the_last` is what to look for, if the request was read as narrowing a result."""
         desk, within = self._desk, None
         narrowed = narrowing(request, desk.language)
+        if narrowed is None and within_the_last and self._focus.result is not None:
+            narrowed = within_the_last
         if narrowed is not None and self._focus.result is not None:
             within = self._focus.result
             if not narrowed:

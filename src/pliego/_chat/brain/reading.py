@@ -36,7 +36,8 @@ class Reader:
         return found
 
     def _read(self, words: Sequence[Word], cut_at: float = _WORTH_A_CUT) -> list[Request]:
-        guesses = _with_themes_pooled(self._intents.guesses(words, self._people))
+        guesses = self._intents.guesses(words, self._people)
+        guesses = _with_themes_pooled(_with_searches_pooled(guesses))
         several = next((guess for guess in guesses if guess.intent == SEVERAL), None)
         if several and several.chance >= cut_at and (parts := self._parts(words, several, guesses)):
             return parts
@@ -81,6 +82,15 @@ def _chosen(guesses: Sequence[Guess], words: Sequence[Word]) -> Guess:
     passive = ("hold", "unsupported", "help", *_IDLE)
     idle = best.intent in ("hold", *_IDLE) and second.intent not in passive
     return second if idle and second.chance >= _WORTH_AN_OFFER else best
+
+
+def _with_searches_pooled(guesses: list[Guess]) -> list[Guess]:
+    """To `narrow` is to search. Only its roles differ: they mark what is looked for."""
+    alike = [guess for guess in guesses if guess.intent in ("search", "narrow")]
+    chance = sum(guess.chance for guess in alike)
+    pooled = [replace(guess, intent="search", chance=chance) for guess in alike[:1]]
+    others = [guess for guess in guesses if guess.intent not in ("search", "narrow")]
+    return sorted([*others, *pooled], key=lambda guess: -guess.chance)
 
 
 def _with_themes_pooled(guesses: list[Guess]) -> list[Guess]:

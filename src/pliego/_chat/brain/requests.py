@@ -41,5 +41,10 @@ class Request:
     def has(self, *kinds: str) -> bool:
         return any(word.of(*kinds) for word in self.words)
 
+    def span(self, role: str) -> str:
+        """The message from the role's first word to its last."""
+        marked = self.marked(role)
+        return self.message[marked[0].start : marked[-1].end] if marked else ""
+
     def marked(self, role: str) -> list[Word]:
         return [word for word, own in zip(self.words, self.roles, strict=True) if own == role]

@@ -24,8 +24,10 @@ def language_of(message: str, spoken: str, detected: str) -> str:
     """The language whose examples use the message's words most.
 
     `detected` is the search's guess, which knows far more words but none of the book's. `spoken` is
-    the conversation's language, and decides for a message such as "ok".
+    the conversation's language, and holds for an answer such as "ok" or "page 3".
     """
+    if all(word.kinds for word in split(message, spoken)):
+        return spoken
     # What follows a colon is a caption.
     framing = takewhile(lambda word: word.text != ":", tokens(message))
     said = [part for word in framing for part in _LETTERS.findall(word.text)]
@@ -64,7 +66,7 @@ def spellings(language: str) -> Counter[str]:
 def _typed(language: str) -> tuple[Counter[str], Counter[str]]:
     """The words of searches, and of the other examples."""
     found = dict(sections(language))
-    texts = found.pop("search"), "".join(found.values())
+    texts = found.pop("search") + found.pop("narrow"), "".join(found.values())
     searches, others = (Counter(_LETTERS.findall(unmarked(text).lower())) for text in texts)
     return searches, others
 

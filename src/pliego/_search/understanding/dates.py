@@ -242,6 +242,8 @@ class _Dates:
         first, last = (date.fromisoformat(end or "") for end in (period.first, period.last))
         days = (last - first).days + 1
         begin, stop = (first + timedelta(days * n // 3) for n in (third, third + 1))
+        if days >= int(_DAYS_IN["year"]):  # a third of a year is four whole months
+            begin, stop = ((day + timedelta(15)).replace(day=1) for day in (begin, stop))
         return _When(when.end, [periods.days(begin, max(begin, stop - timedelta(1)))])
 
     def _relative(self, i: int) -> _When | None:
