@@ -68,7 +68,7 @@ def test_a_message_is_one_undo_step(sample):
         ("remove photo 99", "no photo number 99"),
         ("zet foto 20 op pagina 6", "vergrendeld"),
         ("remove photo 3 and put photo 99 on page 2", "as it was"),
-        ("remove page 2 and remove page 4", "as it was"),
+        ("remove page 2, then lock page 4", "as it was"),
         ("put the zebra photos on a new page", "no photos"),
     ],
 )

@@ -1,5 +1,6 @@
 """One wording of each kind that the brain has to see through."""
 
+import numpy as np
 import pytest
 
 from pliego._album import books
@@ -19,6 +20,7 @@ from pliego._album.edits import (
 from pliego._chat.brain import planning
 from pliego._chat.brain.numbers import numbers
 from pliego._chat.brain.requests import Question
+from pliego._chat.brain.roles import assigned
 from pliego._chat.brain.spelling import mended
 from pliego._chat.brain.words import split
 
@@ -61,6 +63,8 @@ from pliego._chat.brain.words import split
         ("zoek de foto's van de kerk en maak er een nieuwe pagina van", [AddPage(photos=(21,))]),
         ("photo 8 has a silly caption, drop it", [SetCaption(photo=8, text="")]),
         ("ponle de título La Dolce Vita", [SetCover(title="La Dolce Vita")]),
+        ("plaats ze alle vier maar", [Place(photos=(17, 18, 19, 24))]),
+        ("take picture 13 off that page", [Remove(photos=(13,))]),
         ("remove photos 4 to 6", [Remove(photos=(4, 5, 6))]),
         ("get rid of the second last page", [RemovePage(pages=(5,))]),
         ("find the church photo and put it on page 1", [Place(photos=(21,), page=1)]),
@@ -115,12 +119,22 @@ def test_what_only_resembles_a_request_changes_nothing(sample, text):
     assert sample.book == before
 
 
+def test_half_of_a_pair_of_numbers_is_never_acted_on():
+    words = split("remove 2 and photo 9", "en")
+    photo = np.array([0, 1, 0, 0, 0.1], np.float32)
+    assert assigned(words, {"": 1 - photo, "photo": photo}) == (["", "photo", "", "", ""], 0)
+
+
 def test_bringing_back_what_was_undone_is_a_redo(sample):
     sample.send("remove photo 3")
     removed = sample.book
     sample.send("undo")
     sample.send("herstel wat ik zojuist ongedaan heb gemaakt")
     assert sample.book == removed
+
+
+def test_undo_said_twice_is_no_redo(sample):
+    assert "again." not in sample.send("nooo undo undo").reply
 
 
 def test_a_request_said_twice_is_carried_out_once(sample):

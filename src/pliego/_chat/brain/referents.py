@@ -111,8 +111,11 @@ class Referents:
 
     def photos(self, ranges: bool = True) -> Selection:
         """The photos that the request is about, in whichever ways it names them."""
-        there = self.desk.on_pages(self.pages("from")) if self.has("from") else None
-        found = [self._numbered(named, there)] if (named := self.values("photo", ranges)) else []
+        named = self.values("photo", ranges)
+        # In "take 13 off that page", it does not matter which page that is.
+        placed = self.values("from") if named else self.has("from")
+        there = self.desk.on_pages(self.pages("from")) if placed else None
+        found = [self._numbered(named, there)] if named else []
         if self.has("pick"):
             found.append(self._picked(there))
         elif self.has("find"):

@@ -13,6 +13,7 @@ PHOTOS = ("photo", "pick", "those", "find")
 _OF_PHOTOS = ("photo", "beside", "ahead")
 _OF_PAGES = ("page", "from", "after", "before", "to")
 _STRICTER = 1.5  # a text that lacks a word is harder to notice than a wrong photo
+_BEFORE_A_NUMBER = ("the", "photo", "page", "number")
 _JOINING = (",", ";", ":", "=", ".", "?", "-", "–", "—")
 
 
@@ -35,6 +36,11 @@ def assigned(words: Sequence[Word], chances: dict[str, Floats]) -> tuple[list[st
             sure.append(chances[role][index])
         elif word.value and role not in ("find", "text"):
             sure.append((1 + chances[role][index]) / 2)  # "a" and "last" may be mere words
+    said = [pair for pair in zip(words, roles, strict=True) if not pair[0].of(*_BEFORE_A_NUMBER)]
+    for (one, role), (link, _), (other, also) in zip(said, said[1:], said[2:], strict=False):
+        paired = one.of("digits") and link.of("and") and other.of("digits")
+        if paired and role != also and (role, also) != ("after", "before"):
+            sure.append(0)  # the numbers of "2 and 9" belong together
     missing = [] if {*roles} & {*PHOTOS} else PHOTOS
     sure += [
         1 - chances[name].max(initial=0, where=np.logical_not(links))
@@ -45,14 +51,14 @@ def assigned(words: Sequence[Word], chances: dict[str, Floats]) -> tuple[list[st
 
 
 def _as_the_nouns_say(words: Sequence[Word], chances: dict[str, Floats]) -> dict[str, Floats]:
-    """The number in "page 3" is no photo, nor that in "3 photos", and "photo 3" is no page."""
+    """The number in "page 3" or "3 photos" is no photo, nor is "photo 3" or "all four" a page."""
     found = {name: each.copy() for name, each in chances.items()}
     padded = [NOTHING, *words, NOTHING]
     for index, (before, word, after) in enumerate(zip(padded, words, padded[2:], strict=False)):
         counts = after.of("photos") and not before.of("photo", "photos", "number", "page")
         no_photo = counts or before.of("page")
-        unfit = _OF_PHOTOS if no_photo else _OF_PAGES if before.of("photo") else ()
-        for name in found.keys() & unfit if word.of("digits") else ():
+        unfit = _OF_PHOTOS if no_photo else _OF_PAGES if before.of("photo", "all") else ()
+        for name in found.keys() & unfit if word.of("digits", "cardinal") else ():
             found[name][index] = 0
     return found
 

@@ -40,6 +40,12 @@ def looks_wrong(request: Request) -> bool:
     opening, following, *_ = (*request.words, NOTHING)
     if len(request.words) > _MOST_WORDS or (opening.of("if") and not following.of("sign")):
         return True
+    contrary = request.intent == "redo" and request.has("undo") and not request.has("redo")
+    if contrary or request.has("thanks_for"):
+        return True
+    numbered = any(word.of("digits") for word in request.marked("photo"))
+    if numbered and "pick" in request.roles and request.intent != "swap":
+        return True  # "keep 28, it is the last one of my mother"
     if request.intent.startswith("theme_"):  # "the gothic theme" names one that does not exist
         named = request.has("the") and request.has("theme") and len(request.words) <= _SHORT
         return named and not request.has("mood", "a")
