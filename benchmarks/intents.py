@@ -1,10 +1,10 @@
-"""How often the built-in brain does what a message asks, on wordings that it was not built from.
+"""How often the built-in brain does what a message asks.
 
     python -m benchmarks.intents [FILE...]
 
 Every wording goes through the real chat, to a fresh copy of one book. It is right only if the whole
 book ends up as the case says, at once. Exits with 1 below 95% right, or on a wrong edit.
-The default is `wordings/unseen/`. Those in `wordings/seen/` have served to find and mend faults.
+The sets in `wordings/` have served to find and mend faults, so a fair figure takes a new one.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from pliego._chat.transcript import Transcript
 from pliego._language import LANGUAGES
 from pliego._library.photos import album_photos
 
-WORDINGS = Path(__file__).parent / "wordings" / "unseen"
+WORDINGS = Path(__file__).parent / "wordings"
 SEARCHES = {"filter_photos", "dig_photos"}
 TARGET = 0.95
 

@@ -1,5 +1,7 @@
 """One wording of each kind that the brain has to see through."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -18,11 +20,13 @@ from pliego._album.edits import (
     Swap,
 )
 from pliego._chat.brain import planning
+from pliego._chat.brain.examples import sections, unmarked
 from pliego._chat.brain.numbers import numbers
 from pliego._chat.brain.requests import Question
 from pliego._chat.brain.roles import assigned
 from pliego._chat.brain.spelling import mended
 from pliego._chat.brain.words import split
+from pliego._language import LANGUAGES
 
 
 @pytest.mark.parametrize(
@@ -105,6 +109,7 @@ def test_a_request_in_the_users_own_words(sample, monkeypatch, text, wanted):
         "pon el tema barroco",
         "remove all photos except 4",
         "get rid of the bad one",
+        "er moet nog ergens een bladzijde uit",
         "quisiera poner unas palabritas debajo de la foto 3",
         "use the gothic theme",
         "pictures I could put in the book",
@@ -131,6 +136,11 @@ def test_bringing_back_what_was_undone_is_a_redo(sample):
     sample.send("undo")
     sample.send("herstel wat ik zojuist ongedaan heb gemaakt")
     assert sample.book == removed
+
+
+def test_a_word_of_the_request_is_not_written_with_the_text(sample):
+    sample.send("en titre de la page 5 on met Kyoto")
+    assert sample.book.pages[4].title in ("", "Kyoto")
 
 
 def test_undo_said_twice_is_no_redo(sample):
@@ -217,3 +227,37 @@ def test_numbers(language, text, meant):
 def test_a_number_that_cannot_be_read_is_not_guessed(language, text):
     with pytest.raises(Question):
         numbers(split(text, language))
+
+
+ODD = [
+    "",
+    "0",
+    "-1",
+    "9" * 40,
+    "٣",
+    "²",
+    "3.5",
+    '""',
+    "«",
+    ":",
+    "...",
+    "->",
+    "🙂",
+    "ǅ",
+    "ﬁ",
+    "ͅ",
+    "\u200d",
+]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_scraps_of_requests_always_get_an_answer(sample, language):
+    chance = random.Random(language)
+    lines = [unmarked(line) for _, text in sections(language) for line in text.splitlines()]
+    for _ in range(15):
+        words = " ".join(chance.sample(lines, chance.randint(1, 3))).split()
+        kept = [w if chance.random() > 0.15 else chance.choice(ODD) for w in words]
+        before = sample.book
+        turn = sample.send(" ".join(kept[chance.randint(0, 2) :]))
+        assert turn.reply
+        assert turn.exchange.changed or sample.book == before
