@@ -69,7 +69,7 @@ class Bench:
         state = self._state()
         if state not in (wanted, self._untouched):
             return "wrong edit", turn
-        if state != wanted and turn.exchange.open_request:
+        if state != wanted and turn.exchange.asked == "offer":
             sample.send(first_phrase(turn.exchange.language, "yes"))
             return "offered" if self._state() == wanted else "missed", turn
         return "right" if state == wanted and self._answered(turn, case) else "missed", turn

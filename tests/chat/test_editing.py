@@ -19,6 +19,7 @@ from pliego._language import LANGUAGES, words
         (["move page 5 to position 2"], [edits.MovePage(page=5, to=2)]),
         (["start a new page for the pictures with Omri"], [edits.AddPage(photos=(2, 7, 18, 22))]),
         (["move photo 4", "3"], [edits.Place(photos=(4,), page=3)]),
+        (["waterfalls", "put it on page 2", "18"], [edits.Place(photos=(18,), page=2)]),
         (["change the theme", "dark"], [edits.SetTheme(theme="dark")]),
         (["show page 3", "lock it"], [edits.Lock(pages=(3,))]),
         (["noem het boek Niet zonder ons"], [edits.SetCover(title="Niet zonder ons")]),

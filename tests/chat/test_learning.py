@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from tokenizers import Tokenizer
 
 from pliego._chat.brain import network
 from pliego._chat.brain.cache import cached
@@ -25,13 +26,15 @@ def test_every_language_has_well_formed_examples_of_every_intent_and_role(langua
 
 def test_the_encoder_agrees_with_transformers():
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel
 
     folder, words = download(MODEL), ["Pon", "la", "foto", "5", "en", "la", "penúltima", "página"]
-    tokens = AutoTokenizer.from_pretrained(folder)(" ".join(words), return_tensors="pt")
+    tokens = Tokenizer.from_file(str(folder / "tokenizer.json")).encode(" ".join(words))
     with torch.inference_mode():
-        layers = AutoModel.from_pretrained(folder)(**tokens, output_hidden_states=True)
-    owners = np.array([-1 if word is None else word for word in tokens.word_ids()])
+        layers = AutoModel.from_pretrained(folder)(
+            torch.tensor([tokens.ids]), output_hidden_states=True
+        )
+    owners = np.array([-1 if word is None else word for word in tokens.word_ids])
     exact = [layers.hidden_states[9][0].numpy()[owners == n].mean(0) for n in range(len(words))]
     (states,) = SentenceEncoder().encode([words])
     for ours, theirs in zip(states.astype(np.float32), exact, strict=True):

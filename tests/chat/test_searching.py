@@ -58,6 +58,11 @@ def test_more_like_a_number(sample):
     assert sample.agent.errands[-1].like == 12
 
 
+@pytest.mark.parametrize("text", ["the first 10 photos", "las 5 últimas fotos", "10/8/2024"])
+def test_numbers_do_not_make_a_lookup_an_edit(sample, text):
+    assert sample.send(text).exchange.tools == ("filter_photos",)
+
+
 def test_a_search_within_a_page(sample):
     assert numbers(sample.send("Omri on page 3")) == [7]
 

@@ -181,7 +181,7 @@ def test_an_unsure_change_is_offered_and_made_after_a_yes(
     assert sample.book == expected
 
 
-@pytest.mark.parametrize("answers", [["no"], ["yes?"], ["dogs", "yes"]])
+@pytest.mark.parametrize("answers", [["no"], ["yes?"], ["photo 4", "yes"], ["dogs", "yes"]])
 def test_an_offer_lapses_with_any_other_answer(sample, monkeypatch, answers):
     monkeypatch.setattr(planning, "SURE", 2)
     before = sample.book

@@ -13,7 +13,7 @@ from pydantic_ai.models import Model
 
 from pliego._album import books
 from pliego._chat import agent
-from pliego._chat.brain import Brain, Intents, language_of
+from pliego._chat.brain import Brain, Intents, Waiting, language_of
 from pliego._chat.echoes import Echoes
 from pliego._chat.tools import WRITES
 from pliego._chat.tools.desk import Desk, clipped
@@ -96,12 +96,10 @@ class Chat:
             )
             self._stops[album.id] = desk.stop
             try:
-                reply, open_request, messages = self._answer(desk, transcript.messages())
+                reply, waiting, messages = self._answer(desk, transcript.messages())
             except StoppedError:
-                reply, open_request, messages = _so_far(
-                    desk, [say(desk.language, "models.stopped")]
-                )
-            exchange = _exchange(desk, reply, open_request, time.perf_counter() - started)
+                reply, waiting, messages = _so_far(desk, [say(desk.language, "models.stopped")])
+            exchange = _exchange(desk, reply, waiting, time.perf_counter() - started)
             return self._turns(album, [transcript.append(exchange, messages)])[0]
 
     def prepare(self) -> None:
@@ -120,7 +118,7 @@ class Chat:
 
     def _answer(
         self, desk: Desk, history: list[ModelMessage]
-    ) -> tuple[str, str | None, list[ModelMessage]]:
+    ) -> tuple[str, Waiting | None, list[ModelMessage]]:
         """The reply, the request that it asks about, and the messages to keep."""
         notice = []
         if (model := self.model) is not None:
@@ -146,7 +144,7 @@ class Chat:
         lines = [*notice, brain.reply]
         if brain.gave_up and _take_back(desk):
             lines.append(desk.say("taken_back"))
-        return " ".join(lines), brain.open_request, messages
+        return " ".join(lines), brain.waiting, messages
 
     def _turns(self, album: Album, exchanges: Sequence[tuple[int, Exchange]]) -> list[Turn]:
         ids = {photo_id for _, exchange in exchanges for photo_id in exchange.photo_ids}
@@ -181,7 +179,7 @@ def _take_back(desk: Desk) -> bool:
     return True
 
 
-def _exchange(desk: Desk, reply: str, open_request: str | None, seconds: float) -> Exchange:
+def _exchange(desk: Desk, reply: str, waiting: Waiting | None, seconds: float) -> Exchange:
     outcomes = [outcome for _, outcome in desk.calls]
     latest = outcomes[::-1]
     return Exchange(
@@ -194,7 +192,8 @@ def _exchange(desk: Desk, reply: str, open_request: str | None, seconds: float) 
         photos=next((outcome.photos for outcome in latest if outcome.photos), ()),
         pages=tuple(sorted({page for outcome in outcomes for page in outcome.pages})),
         export=next((outcome.export for outcome in latest if outcome.export), None),
-        open_request=open_request,
+        open_request=waiting.request if waiting else None,
+        asked=waiting.asked if waiting else None,
         economy=sum((outcome.economy for outcome in outcomes), Economy()),
         seconds=seconds,
     )

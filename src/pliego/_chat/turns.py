@@ -68,6 +68,8 @@ class Exchange(BaseModel, frozen=True):
     export: Download | None = None
     open_request: str | None = None
     """The request that the reply asks about, which a short answer completes."""
+    asked: str | None = None
+    """The key of that question, in `chat.ask`."""
     economy: Economy = Economy()
     """Of all its searches together."""
     tokens_kept: int = 0

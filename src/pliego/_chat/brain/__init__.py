@@ -5,6 +5,8 @@
 `planning` makes the calls that `commands` and `placing` give.
 """
 
+from typing import NamedTuple
+
 from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart
 from pydantic_ai.models.function import AgentInfo, FunctionModel
 
@@ -15,10 +17,15 @@ from pliego._chat.brain.usage import language_of
 from pliego._chat.tools.desk import Desk, clipped
 from pliego._errors import PliegoError
 
-__all__ = ["Brain", "Intents", "language_of"]
+__all__ = ["Brain", "Intents", "Waiting", "language_of"]
 
 _TURNS_REMEMBERED = 30
 _UNANSWERABLE = ("unclear", "negated", "two", "narrow_or_remove")
+
+
+class Waiting(NamedTuple):
+    request: str
+    asked: str
 
 
 class Brain:
@@ -29,8 +36,8 @@ class Brain:
         self.reply = ""
         self.gave_up = False
         """Part of the message could not be carried out."""
-        self.open_request: str | None = None
-        """The request, if the reply is a question that a few words can answer."""
+        self.waiting: Waiting | None = None
+        """Set if the reply is a question that a few words can answer."""
         self._desk = desk
         self._most_calls = most_calls
         self._made = 0
@@ -50,7 +57,8 @@ class Brain:
         except StopIteration as end:
             return self._finish(end.value, gave_up=False)
         except Question as question:
-            self.open_request = None if question.key in _UNANSWERABLE else self._request
+            if question.key not in _UNANSWERABLE:
+                self.waiting = Waiting(self._request, question.key)
             return self._finish(desk.say(f"ask.{question.key}", **question.values), gave_up=True)
         except PliegoError as error:
             return self._finish(desk.cause(error), gave_up=True)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pliego._album import books
 from pliego._album.model import Book
-from pliego._chat.brain.answers import agrees, completed
+from pliego._chat.brain.answers import resumed
 from pliego._chat.brain.calls import Call
 from pliego._chat.brain.commands import EDITS, LOOKS
 from pliego._chat.brain.followups import narrowing, page_scope
@@ -35,9 +35,8 @@ class Planner:
         self._desk = desk
         self._intents = intents
         self._focus = Focus.after(earlier)
-        waiting = earlier[-1].open_request if earlier else None
-        self._agreed = waiting is not None and agrees(desk)
-        answered = waiting if self._agreed else waiting and completed(waiting, desk)
+        answered = resumed(earlier[-1], desk) if earlier else None
+        self._agreed = bool(answered) and earlier[-1].asked == "offer"
         self.message = answered or desk.message
         """The user's, or the request that it is the answer to."""
         self._found = earlier[-1].shown if answered else None
@@ -51,9 +50,8 @@ class Planner:
             return None
         people = {part for name in all_people(desk.library) for part in fold(name).split()}
         found = Reader(message, self._intents, people).requests(words)
-        scope = page_scope(message, desk.language) if found[0].sureness < SURE else None
         searches = [request.intent for request in found] == ["search"]
-        if searches or (scope and not self._agreed and self._is_plain_search(scope[0])):
+        if searches or (found[0].sureness < SURE and self._may_be_a_lookup()):
             yield self._search(desk.message, found[0].span("find") if searches else "")
             return None
         for request in found:
@@ -71,6 +69,16 @@ class Planner:
         desk = self._desk
         query = desk.searcher.understand(text, desk.album, desk.language)
         return is_plain_search(text, desk.language, query.is_filter and bool(query.filters))
+
+    def _may_be_a_lookup(self) -> bool:
+        """Numbers make "the last 5 photos" and "Omri on page 3" look like requests."""
+        desk = self._desk
+        if self.message != desk.message:
+            return False
+        if scope := page_scope(desk.message, desk.language):
+            return self._is_plain_search(scope[0])
+        query = desk.searcher.understand(desk.message, desk.album, desk.language)
+        return query.is_filter and bool(query.filters or query.count)
 
     def _check(self, request: Request, alone: bool) -> None:
         """Before any part of a message is carried out, all of it must be meant."""
