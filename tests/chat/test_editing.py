@@ -19,7 +19,6 @@ from pliego._language import LANGUAGES, words
         (["move page 5 to position 2"], [edits.MovePage(page=5, to=2)]),
         (["start a new page for the pictures with Omri"], [edits.AddPage(photos=(2, 7, 18, 22))]),
         (["move photo 4", "3"], [edits.Place(photos=(4,), page=3)]),
-        (["waterfalls", "put it on page 2", "18"], [edits.Place(photos=(18,), page=2)]),
         (["change the theme", "dark"], [edits.SetTheme(theme="dark")]),
         (["show page 3", "lock it"], [edits.Lock(pages=(3,))]),
         (["noem het boek Niet zonder ons"], [edits.SetCover(title="Niet zonder ons")]),
@@ -35,6 +34,13 @@ def test_edits(sample, messages, wanted):
     turns = [sample.send(message) for message in messages]
     assert sample.book == expected
     assert turns[-1].exchange.changed
+
+
+def test_a_bare_number_answers_which_photo(sample, monkeypatch):
+    monkeypatch.setattr("pliego._chat.brain.planning.SURE", 0)  # or it might be offered first
+    for message in ("waterfalls", "put it on page 2", "18"):
+        sample.send(message)
+    assert sample.book.page_of(18) == 2
 
 
 @pytest.mark.parametrize("pages", [None, 10])

@@ -78,7 +78,7 @@ from pliego._language import LANGUAGES
     ],
 )
 def test_a_request_in_the_users_own_words(sample, monkeypatch, text, wanted):
-    """How sure the networks get differs a little between processors. The benchmark judges that."""
+    """How sure the networks get differs a little between computers. The benchmark judges that."""
     monkeypatch.setattr(planning, "SURE", 0)
     sample.send("waterfalls")
     expected = books.dry_run(sample.library, sample.album, wanted)
