@@ -6,6 +6,7 @@ import time
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart
@@ -105,7 +106,8 @@ class Chat:
     def prepare(self) -> None:
         """Spare the first edit the minutes that the built-in brain takes to learn, once."""
         if self.model is None:
-            self._intents.prepare()
+            with suppress(PliegoError):  # that edit tries again, and says why if it fails
+                self._intents.prepare()
 
     def stop(self, album: Album) -> None:
         """End the answer under way, if there is one. Edits that it has made stay, and are told."""

@@ -1,7 +1,6 @@
 """Commands that bring photos in, list them and tag them."""
 
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +15,6 @@ from pliego._cli.console import (
     print_text,
     progress_bars,
 )
-from pliego._errors import PliegoError
 
 if TYPE_CHECKING:
     from pliego._library.intake.report import ImportReport
@@ -75,8 +73,7 @@ def import_photos(
         for one in failures:
             print_text(f"Not analysed: {one.file}: {one.reason}", error=as_json)
     if analyse and describe:
-        with suppress(PliegoError):  # the chat tries again when it is needed, and says why then
-            studio.chat.prepare()
+        studio.chat.prepare()
 
 
 @commands.command()

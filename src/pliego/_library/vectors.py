@@ -10,8 +10,6 @@ from pliego._arrays import Floats, Integers
 from pliego._library.store import Library
 from pliego._vision.cores import cores, on_one_thread, spread
 
-Ids = Integers
-
 _ROWS_AT_ONCE = 1024
 _SAMPLE = 100
 

@@ -1,11 +1,10 @@
 """The server's studio, and what it is busy with."""
 
 import time
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from pliego._errors import PliegoError, StoppedError
+from pliego._errors import StoppedError
 from pliego._library.analysis import Status
 from pliego._progress import Step
 from pliego._studio import Studio
@@ -37,8 +36,7 @@ class Activity:
             time.sleep(_IDLE_S)
             status = self.studio.analyst.status()
             if 0 < status.photos <= status.embedded + status.failed:
-                with suppress(PliegoError):  # the chat tries again when it is needed
-                    self.studio.chat.prepare()
+                self.studio.chat.prepare()
                 return
 
     def note(self, step: Step) -> None:

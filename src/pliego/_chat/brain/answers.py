@@ -3,8 +3,6 @@
 from pliego._chat.brain.words import first_phrase, split
 from pliego._chat.tools.desk import Desk
 from pliego._chat.turns import Exchange
-from pliego._language import fold
-from pliego._library.people import all_people
 
 _VALUES = ("digits", "cardinal", "rank", "next", "previous", "quoted", "cover", "mood", "size")
 _NOUNS = {"where": "page", "page": "page", "photos": "photo", "one_photo": "photo"}
@@ -30,7 +28,7 @@ def _agrees(desk: Desk) -> bool:
 
 def _completed(request: str, asked: str | None, desk: Desk) -> str | None:
     """The request with the message added, if the message is only a missing part of it."""
-    names = {part for name in all_people(desk.library) for part in fold(name).split()}
+    names = desk.name_parts()
     answer = split(desk.message, desk.language)
     content = [word for word in answer if word.of(*_VALUES, *_SIDES) or word.text in names]
     if not content or not all(w in content or w.of(*_FILLERS, "page", "photo") for w in answer):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pliego._chat.brain.requests import Question
-from pliego._chat.brain.words import Word
+from pliego._chat.brain.words import BEFORE_A_NUMBER, Word
 
 _LONGEST_RANGE = 2000
 
@@ -19,7 +19,7 @@ def numbers(words: Sequence[Word], ranges: bool = True) -> list[int]:
         value, between = words[index].value, words[before + 1 : index]
         if words[before].of("cardinal") and all(w.of("cardinal") for w in (*between, words[index])):
             raise Question("unclear")  # one long number, spelled out
-        links = [word for word in between if not word.of("the", "number", "photo", "page")]
+        links = [word for word in between if not word.of(*BEFORE_A_NUMBER)]
         if ranges and links and all(word.of("through") for word in links):
             if not 0 < value - found[-1] <= _LONGEST_RANGE:
                 raise Question("unclear")

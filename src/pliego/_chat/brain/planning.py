@@ -1,6 +1,7 @@
 """A message, request by request: the calls to make, each after the outcome of the last."""
 
 from collections.abc import Generator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from pliego._album import books
@@ -14,15 +15,12 @@ from pliego._chat.brain.offers import offer
 from pliego._chat.brain.reading import Reader
 from pliego._chat.brain.referents import Focus, Referents
 from pliego._chat.brain.requests import Question, Request
-from pliego._chat.brain.roles import PHOTOS
 from pliego._chat.brain.spelling import mended
 from pliego._chat.brain.sureness import SURE
 from pliego._chat.brain.usage import is_plain_search
 from pliego._chat.brain.words import split
 from pliego._chat.tools.desk import Desk
 from pliego._chat.turns import Exchange, Outcome
-from pliego._language import fold
-from pliego._library.people import all_people
 
 Steps = Generator[Call, Outcome, str | None]
 """Yields calls and is sent their outcomes. Returns a reply, if no tool supplies one."""
@@ -41,15 +39,16 @@ class Planner:
         """The user's, or the request that it is the answer to."""
         self._found = earlier[-1].shown if answered else None
         self._first_seen: Book | None = None
+        self._query = cache(lambda text: desk.searcher.understand(text, desk.album, desk.language))
 
     def steps(self) -> Steps:
         desk, message = self._desk, self.message
-        words = mended(split(message, desk.language), desk.language)
+        words = split(message, desk.language)
         if not words or (message == desk.message and self._is_plain_search(message)):
             yield self._search(desk.message)
             return None
-        people = {part for name in all_people(desk.library) for part in fold(name).split()}
-        found = Reader(message, self._intents, people).requests(words)
+        reader = Reader(message, self._intents, desk.name_parts())
+        found = reader.requests(mended(words, desk.language))
         searches = [request.intent for request in found] == ["search"]
         if searches or (found[0].sureness < SURE and self._may_be_a_lookup()):
             yield self._search(desk.message, found[0].span("find") if searches else "")
@@ -57,8 +56,7 @@ class Planner:
         for request in found:
             self._check(request, alone=len(found) == 1)
         for before, request in pairwise(found):
-            empty_page = request.intent == "new_page" and {*request.roles}.isdisjoint(PHOTOS)
-            if before.intent == "search" and empty_page:
+            if before.intent == "search" and request.adds_an_empty_page:
                 raise Question("photos")  # it is probably meant for what was found
         for request in found:
             if reply := (yield from self._carry_out(request, alone=len(found) == 1)):
@@ -66,9 +64,8 @@ class Planner:
         return None
 
     def _is_plain_search(self, text: str) -> bool:
-        desk = self._desk
-        query = desk.searcher.understand(text, desk.album, desk.language)
-        return is_plain_search(text, desk.language, query.is_filter and bool(query.filters))
+        query = self._query(text)
+        return is_plain_search(text, self._desk.language, query.is_filter and bool(query.filters))
 
     def _may_be_a_lookup(self) -> bool:
         """Numbers make "the last 5 photos" and "Omri on page 3" look like requests."""
@@ -77,7 +74,7 @@ class Planner:
             return False
         if scope := page_scope(desk.message, desk.language):
             return self._is_plain_search(scope[0])
-        query = desk.searcher.understand(desk.message, desk.album, desk.language)
+        query = self._query(desk.message)
         return query.is_filter and bool(query.filters or query.count)
 
     def _check(self, request: Request, alone: bool) -> None:
@@ -131,7 +128,7 @@ class Planner:
 
     def _find(self, description: str) -> Generator[Call, Outcome, int]:
         desk = self._desk
-        query = desk.searcher.understand(description, desk.album, desk.language)
+        query = self._query(description)
         chosen = query.filters or (query.order and query.count)
         if query.is_filter and not (chosen or narrowing(description, desk.language)):
             raise Question("photos")  # "three photos" could be any three, and "the worst" all
@@ -156,7 +153,7 @@ class Planner:
             narrowed, pages = on_pages
             within = desk.keep(desk.on_pages(pages))
         request = narrowed or request
-        query = desk.searcher.understand(request, desk.album, desk.language)
+        query = self._query(request)
         words = None if request == desk.message else request
         tool = "filter_photos" if query.is_filter else "dig_photos"
         return Call(tool, {"words": words, "within": within})

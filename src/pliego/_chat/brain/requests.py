@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pliego._chat.brain.words import Word
+from pliego._chat.brain.roles import PHOTOS
+from pliego._chat.brain.words import BEFORE_A_NUMBER, Word
 
 _OWN_WORDS = ("text", "find")
 
@@ -35,8 +36,12 @@ class Request:
     def wavers(self) -> bool:
         """It has a choice or an exception: "4 or 5", "all except 4"."""
         own = [w for w, role in zip(self.words, self.roles, strict=True) if role not in _OWN_WORDS]
-        said = [word for word in own if not word.of("the", "to", "photo", "page", "number")]
+        said = [word for word in own if not word.of("to", *BEFORE_A_NUMBER)]
         return any(word.of("or", "except") and after.value for word, after in pairwise(said))
+
+    @property
+    def adds_an_empty_page(self) -> bool:
+        return self.intent == "new_page" and {*self.roles}.isdisjoint(PHOTOS)
 
     def has(self, *kinds: str) -> bool:
         return any(word.of(*kinds) for word in self.words)

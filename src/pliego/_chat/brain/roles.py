@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pliego._arrays import Floats
-from pliego._chat.brain.words import NOTHING, Word
+from pliego._chat.brain.words import BEFORE_A_NUMBER, NOTHING, Word
 
 PHOTOS = ("photo", "pick", "those", "find")
 """The roles that name the photos of a request."""
@@ -13,7 +13,6 @@ PHOTOS = ("photo", "pick", "those", "find")
 _OF_PHOTOS = ("photo", "beside", "ahead")
 _OF_PAGES = ("page", "from", "after", "before", "to")
 _STRICTER = 1.5  # a text that lacks a word is harder to notice than a wrong photo
-_BEFORE_A_NUMBER = ("the", "photo", "page", "number")
 _JOINING = (",", ";", ":", "=", ".", "?", "-", "–", "—")
 
 
@@ -36,7 +35,7 @@ def assigned(words: Sequence[Word], chances: dict[str, Floats]) -> tuple[list[st
             sure.append(chances[role][index])
         elif word.value and role not in ("find", "text"):
             sure.append((1 + chances[role][index]) / 2)  # "a" and "last" may be mere words
-    said = [pair for pair in zip(words, roles, strict=True) if not pair[0].of(*_BEFORE_A_NUMBER)]
+    said = [pair for pair in zip(words, roles, strict=True) if not pair[0].of(*BEFORE_A_NUMBER)]
     for (one, role), (link, _), (other, also) in zip(said, said[1:], said[2:], strict=False):
         paired = one.of("digits") and link.of("and") and other.of("digits")
         if paired and role != also and (role, also) != ("after", "before"):

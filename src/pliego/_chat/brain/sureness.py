@@ -6,7 +6,6 @@ from itertools import takewhile
 from pliego._chat.brain.examples import SEVERAL
 from pliego._chat.brain.intents import Guess
 from pliego._chat.brain.requests import Request
-from pliego._chat.brain.roles import PHOTOS
 from pliego._chat.brain.words import NOTHING, Word
 
 SURE = 0.7
@@ -50,7 +49,7 @@ def looks_wrong(request: Request) -> bool:
     if request.intent.startswith("theme_"):  # "the gothic theme" names one that does not exist
         named = request.has("the") and request.has("theme") and len(request.words) <= _SHORT
         return named and not request.has("mood", "a")
-    if request.intent == "new_page" and {*request.roles}.isdisjoint(PHOTOS):
+    if request.adds_an_empty_page:
         return request.has("away")  # "a page has to come out somewhere"
     # The "to" of "change it to Marseille" is no part of a text, and "some words" is none at all.
     first, second, *_ = (*request.marked("text"), NOTHING, NOTHING)

@@ -7,6 +7,9 @@ from functools import cache
 
 from pliego._language import fold, words
 
+BEFORE_A_NUMBER = ("the", "photo", "page", "number")
+"""Kinds of word that may stand between two numbers that belong together."""
+
 _QUOTED = (
     r'"[^"]*"|“[^”]*”|„[^“”"]*[“”"]|«[^»]*»|»[^«]*«'
     r"|(?<!\w)['‘‚](?![smnt]\b)(?:[^'’‘]|(?<=\w)['’](?=\w))*['’‘](?!\w)"
@@ -76,7 +79,7 @@ def _vocabulary(language: str) -> tuple[dict[str, frozenset[str]], dict[str, int
     numbers = table["numbers"]
     entries = [({kind}, listed, 0) for kind, listed in table["words"].items()]
     entries += [({"size", f"size:{name}"}, listed, 0) for name, listed in table["sizes"].items()]
-    entries += [({"mood", f"mood:{name}"}, listed, 0) for name, listed in table["moods"].items()]
+    entries += [({"mood"}, listed, 0) for listed in table["moods"].values()]
     entries += [({"cardinal"}, listed, n) for n, listed in enumerate(numbers["cardinals"], 1)]
     entries += [({"rank"}, listed, n) for n, listed in enumerate(numbers["ordinals"], 1)]
     entries += [({"rank"}, listed, -n) for n, listed in enumerate(numbers["from_the_end"], 1)]

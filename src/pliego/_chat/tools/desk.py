@@ -17,8 +17,9 @@ from pliego._chat.echoes import Echoes
 from pliego._chat.transcript import Transcript
 from pliego._chat.turns import Outcome
 from pliego._errors import PliegoError
-from pliego._language import say
+from pliego._language import fold, say
 from pliego._library.albums import Album
+from pliego._library.people import all_people
 from pliego._library.photos import Photo, photos_by_id, photos_by_number
 from pliego._library.store import Library
 from pliego._progress import Progress
@@ -127,6 +128,10 @@ class Desk:
         """A handle for these photos."""
         photos = photos_by_number(self.library, self.album.id, numbers)
         return self.transcript.keep_result([photo.id for photo in photos])
+
+    def name_parts(self) -> set[str]:
+        """The folded words of the names that the library knows."""
+        return {part for name in all_people(self.library) for part in fold(name).split()}
 
     def all_numbers(self) -> set[int]:
         sql = "SELECT number FROM album_photos WHERE album_id = ?"
