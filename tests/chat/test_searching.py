@@ -7,7 +7,7 @@ import pytest
 from tests.chat.sample import OMRI, numbers
 
 from pliego._album import edits
-from pliego._chat.brain.followups import narrowing
+from pliego._chat.brain.followups import narrowing, page_scope
 from pliego._studio import Studio
 
 WATERFALLS = [17, 18, 19, 24]
@@ -65,6 +65,18 @@ def test_numbers_do_not_make_a_lookup_an_edit(sample, text):
 
 def test_a_search_within_a_page(sample):
     assert numbers(sample.send("Omri on page 3")) == [7]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "pages"),
+    [
+        ("en", "dogs on pages 2 to 4", (2, 3, 4)),
+        ("de", "Hunde auf den Seiten 2 bis 4", (2, 3, 4)),
+        ("fr", "chiens à la page 3", (3,)),
+    ],
+)
+def test_a_search_within_a_range_of_pages(language, text, pages):
+    assert page_scope(text, language) == (text.split()[0], pages)
 
 
 @pytest.mark.parametrize(

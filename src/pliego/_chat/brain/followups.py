@@ -1,14 +1,14 @@
 """Searches within a part of the album: "only those with Omri", "the dogs on page 3"."""
 
 from functools import cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from pliego._chat.brain.numbers import numbers
 from pliego._chat.brain.words import NOTHING, Word, phrases, split
 from pliego._language import words
 from pliego._language.lexicon import word_class
 
-_OF_A_SCOPE = ("page", "pages", "the", "and", "sign")
+_OF_A_SCOPE = ("page", "pages", "the", "and", "sign", "through")
 
 
 def narrowing(request: str, language: str) -> str | None:
@@ -31,6 +31,7 @@ def page_scope(request: str, language: str) -> tuple[str, tuple[int, ...]] | Non
     """The request without its closing "on page 3", and those pages."""
     found = [word for word in split(request, language) if word.text not in ".?!"]
     scope = [*takewhile(lambda word: word.value or word.of(*_OF_A_SCOPE), reversed(found))][::-1]
+    scope = [*dropwhile(lambda word: word.of("through"), scope)]  # "to" also leads to a page
     rest = found[: len(found) - len(scope)]
     if len(rest) < 2 or not rest[-1].of("to", "of") or rest[-1].of("for"):
         return None
