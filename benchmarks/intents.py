@@ -52,27 +52,38 @@ class Bench:
         self._start = sqlite3.connect(":memory:")
         sample.library.db.execute("PRAGMA synchronous = OFF")
         sample.library.db.backup(self._start)
-        self._untouched = self._state()
+        self._case = self._set = None
 
     def judge(self, wording, case):
         """`right`, `offered` (right after a yes), `missed` or `wrong edit`, and the turn."""
         sample = self.sample
-        self._start.backup(sample.library.db)
-        if "history" in case:
-            getattr(books, case["history"])(sample.library, sample.album)
-        elif "edits" in case:
-            sample.apply(*TypeAdapter(list[edits.Edit]).validate_python(case["edits"]))
-        wanted = self._state()
-        self._start.backup(sample.library.db)
+        start, untouched, wanted = self._scene(case)
+        start.backup(sample.library.db)
         sample.agent.errands.clear()
         turn = sample.send(wording)
         state = self._state()
-        if state not in (wanted, self._untouched):
+        if state not in (wanted, untouched):
             return "wrong edit", turn
         if state != wanted and turn.exchange.asked == "offer":
             sample.send(first_phrase(turn.exchange.language, "yes"))
             return "offered" if self._state() == wanted else "missed", turn
         return "right" if state == wanted and self._answered(turn, case) else "missed", turn
+
+    def _scene(self, case):
+        """The library after the case's `earlier` messages, and the book then and as wanted."""
+        if self._case is not case:
+            sample, start = self.sample, sqlite3.connect(":memory:")
+            self._start.backup(sample.library.db)
+            for message in case.get("earlier", ()):
+                sample.send(message)
+            sample.library.db.backup(start)
+            untouched = self._state()
+            if "history" in case:
+                getattr(books, case["history"])(sample.library, sample.album)
+            elif "edits" in case:
+                sample.apply(*TypeAdapter(list[edits.Edit]).validate_python(case["edits"]))
+            self._case, self._set = case, (start, untouched, self._state())
+        return self._set
 
     def _answered(self, turn, case):
         tools = set(turn.exchange.tools)
