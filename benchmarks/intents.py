@@ -4,7 +4,7 @@
 
 Every wording goes through the real chat, to a fresh copy of one book. It is right only if the whole
 book ends up as the case says, at once. Exits with 1 below 95% right, or on a wrong edit.
-The sets in `wordings/` have served to find and mend faults, so a fair figure takes a new one.
+The sets in `wordings/` are unseen. Once one has served to mend a fault, it moves to `seen/` there.
 """
 
 import argparse

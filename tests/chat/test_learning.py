@@ -18,9 +18,15 @@ ROLES = "photo those pick find page from after before to onward back beside ahea
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_language_has_well_formed_examples_of_every_intent_and_role(language):
     found = list(examples(language))
-    others = "search narrow several hold vague unsupported help thanks aside"
+    others = "search narrow several hold vague unsupported help thanks opening closing"
     assert {example.intent for example in found} == {*EDITS, *LOOKS, *others.split()}
-    assert {role for example in found for role in example.roles} == {"", "next", *ROLES.split()}
+    assert {role for example in found for role in example.roles} == {
+        "",
+        "next",
+        "slot",
+        "but",
+        *ROLES.split(),
+    }
     assert all(example.words for example in found)
 
 
@@ -35,9 +41,9 @@ def test_the_encoder_agrees_with_transformers():
             torch.tensor([tokens.ids]), output_hidden_states=True
         )
     owners = np.array([-1 if word is None else word for word in tokens.word_ids])
-    exact = [layers.hidden_states[9][0].numpy()[owners == n].mean(0) for n in range(len(words))]
+    exact = [layers.hidden_states[6][0].numpy()[owners == n].mean(0) for n in range(len(words))]
     (states,) = SentenceEncoder().encode([words])
-    for ours, theirs in zip(states.astype(np.float32), exact, strict=True):
+    for ours, theirs in zip(states, exact, strict=True):
         assert ours @ theirs / np.linalg.norm(ours) / np.linalg.norm(theirs) > 0.99
 
 

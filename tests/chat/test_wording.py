@@ -15,16 +15,21 @@ from pliego._album.edits import (
     RemovePage,
     SetCaption,
     SetCover,
+    SetSize,
     SetText,
     SetTheme,
     Swap,
 )
 from pliego._chat.brain import planning
 from pliego._chat.brain.examples import sections, unmarked
+from pliego._chat.brain.negations import overlooks_a_negation
 from pliego._chat.brain.numbers import numbers
-from pliego._chat.brain.requests import Question
-from pliego._chat.brain.roles import assigned
+from pliego._chat.brain.reading import Reader
+from pliego._chat.brain.requests import Question, Request
+from pliego._chat.brain.roles import assignments
+from pliego._chat.brain.speech import heard
 from pliego._chat.brain.spelling import mended
+from pliego._chat.brain.sureness import SURE, weighed
 from pliego._chat.brain.words import split
 from pliego._language import LANGUAGES
 
@@ -41,6 +46,19 @@ from pliego._language import LANGUAGES
         # A reason is no request, and no negation of one.
         ("lock page 4, I don't want it to change", [Lock(pages=(4,))]),
         ("remove 3, 2 is better", [Remove(photos=(3,))]),
+        ("put 25 first on page 2", [Place(photos=(25,), page=2, index=0)]),
+        ("add 25 to page 2, ahead of the others", [Place(photos=(25,), page=2, index=0)]),
+        ("put the 2nd waterfall on page 3", [Place(photos=(18,), page=3)]),
+        ("put all of those except 19 on page 5", [Place(photos=(17, 18, 24), page=5)]),
+        ("on page 1, keep only photo 2", [Remove(photos=(1, 3))]),
+        ("the bridesmaid pictures, 27 and 28, go on page 5", [Place(photos=(27, 28), page=5)]),
+        # A slip is taken back, and speech has its own ways.
+        ("remove photo 4, sorry, I mean 5", [Remove(photos=(5,))]),
+        ("make the book landscape, oops, I mean portrait", [SetSize(size="portrait")]),
+        ("um put twenty five on uh page two", [Place(photos=(25,), page=2)]),
+        ("nimm die einundzwanzig auf Seite zwei", [Place(photos=(21,), page=2)]),
+        ("füg nach Seite 3 eine leere Seite ein", [AddPage(after=3)]),
+        ("caption photo 4: Geysir, 35 mm", [SetCaption(photo=4, text="Geysir, 35 mm")]),
         # No verb, an unknown one, or a mistyped one.
         ("2 out, 22 on page 3", [Remove(photos=(2,)), Place(photos=(22,), page=3)]),
         ("wedge 26 into the third page", [Place(photos=(26,), page=3)]),
@@ -115,6 +133,10 @@ def test_a_request_in_the_users_own_words(sample, monkeypatch, text, wanted):
         "pictures I could put in the book",
         "si ça ne rentre pas, on pourrait enlever la page 4",
         "leave the caption on photo 8 alone",
+        "Don't take photo 4 out, it's the only one of the new girl",
+        "I wasn't asking you to take number 8 out",
+        "would page 2 look better without photo 5?",
+        "rebuild the book with 12 pages or 8",
     ],
 )
 def test_what_only_resembles_a_request_changes_nothing(sample, text):
@@ -127,7 +149,68 @@ def test_what_only_resembles_a_request_changes_nothing(sample, text):
 def test_half_of_a_pair_of_numbers_is_never_acted_on():
     words = split("remove 2 and photo 9", "en")
     photo = np.array([0, 1, 0, 0, 0.1], np.float32)
-    assert assigned(words, {"": 1 - photo, "photo": photo}) == (["", "photo", "", "", ""], 0)
+    found = assignments(words, {"": 1 - photo, "photo": photo})
+    assert {tuple(each.roles): each.sureness for each in found} == {
+        ("", "photo", "", "", ""): 0,
+        ("", "photo", "", "", "photo"): 1,
+    }
+
+
+def read(text, intent, roles, language="en", chance=1):
+    words = heard(text, language)
+    return Request(text, words, [roles.get(word.typed, "") for word in words], intent, chance, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "overlooked"),
+    [
+        ("don't remove photo 4, it is my favourite", True),
+        ("I don't like photo 4, remove it", False),
+        ("don't remove 5, remove 4", False),
+        ("remove photo 4, I don't like it", False),
+    ],
+)
+def test_a_reading_that_ignores_a_negation_is_caught(intents, text, overlooked):
+    request = read(text, "remove", {"4": "photo"})
+    assert overlooks_a_negation(request, Reader(text, intents, ()).likeliest) == overlooked
+
+
+def test_readings_that_come_to_the_same_are_sure_together():
+    readings = [read("9 too", name, {"9": "photo"}, chance=0.5) for name in ("again", "remove")]
+    assert weighed(readings, lambda request: (request.intent, 1)).sureness < SURE
+    assert weighed(readings, lambda request: ("without 9", 1)).sureness == 1
+
+
+def test_a_reading_that_does_not_fit_gives_way_but_leaves_doubt():
+    readings = [read("lock off 6", name, {"6": "page"}, chance=0.5) for name in ("lock", "unlock")]
+    chosen = weighed(readings, lambda r: (r.intent, 0.25 if r.intent == "lock" else 1))
+    assert (chosen.intent, round(chosen.sureness, 2)) == ("unlock", 0.71)
+
+
+def test_a_number_after_a_slip_is_not_passed_over():
+    request = read("rebuild with 12 pages, no, 8", "rebuild", {"12": "count"})
+    assert weighed([request], lambda request: (None, 1)).sureness == 0
+
+
+@pytest.mark.parametrize(
+    ("language", "spoken", "wanted"),
+    [
+        (
+            "en",
+            "um, photo twenty one comma the 2nd",
+            [("photo", 0), ("twenty", 21), (",", 0), ("the", 0), ("second", 2)],
+        ),
+        ("en", "that one", [("that", 0), ("one", 0)]),
+        ("en", "4, er, 5", [("4", 4), (",", 0), ("er", 0), (",", 0), ("5", 5)]),
+        ("fr", "un peu page un", [("un", 0), ("peu", 0), ("page", 0), ("un", 1)]),
+    ],
+)
+def test_speech_is_read_as_it_would_be_typed(language, spoken, wanted):
+    assert [(word.typed, word.value) for word in heard(spoken, language)] == wanted
+
+
+def test_a_slip_does_not_hide_the_language(sample):
+    assert sample.send("verwjder foto 6").exchange.language == "nl"
 
 
 def test_bringing_back_what_was_undone_is_a_redo(sample):
@@ -167,6 +250,12 @@ def test_a_request_said_twice_is_carried_out_once(sample):
             "les photos 5, 10 et 20 sur une nouvelle page",
             "oui",
             [AddPage(photos=(5, 10, 20))],
+        ),
+        (
+            "remove photo 3 and put the church photo on page 2",
+            "take photo 3 out of the book and put photo 21 on page 2",
+            "yes",
+            [Remove(photos=(3,)), Place(photos=(21,), page=2)],
         ),
     ],
 )

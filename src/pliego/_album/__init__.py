@@ -11,6 +11,7 @@ Reading and changing (`pliego._album.books`)
         ConflictError. An edit that changes nothing adds no step.
     improve(library, album, *, pages=None, revision=None) -> Change
         Both take `group=`: consecutive changes of one group are one undo step.
+        `apply(..., undone=n)` takes the n steps just undone into its own, for a correction.
     dry_run(library, album, edits) -> Book, and revision(library, album) -> int
     undo(library, album, *, revision=None) -> Change, and redo(...) likewise
     Change(saved, pages, changed): `pages` are the numbers of the pages that are new or differ.

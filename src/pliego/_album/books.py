@@ -64,10 +64,12 @@ def revision(library: Library, album: Album) -> int:
     return History(library, album.id).revision
 
 
-def dry_run(library: Library, album: Album, edits: Sequence[Edit]) -> Book:
-    """The book that `apply` would store."""
-    saved, source = read(library, album)
-    return edited(saved.book, source, edits)
+def dry_run(library: Library, album: Album, edits: Sequence[Edit], undone: int = 0) -> Book:
+    """The book that `apply` would store, after so many steps were `undone`."""
+    with _snapshot(library):
+        book = History(library, album.id).step(-undone).book
+        source = read_source(library, album, book.placed)
+    return edited(without_strays(book, source), source, edits)
 
 
 def apply(
@@ -77,8 +79,12 @@ def apply(
     *,
     revision: int | None = None,
     group: str | None = None,
+    undone: int = 0,
 ) -> Change:
-    """All of the edits or none, as one undo step. Consecutive calls of one `group` share it."""
+    """All of the edits or none, as one undo step. Consecutive calls of one `group` share it.
+
+    The step also takes in so many steps just `undone`, which it would otherwise replace.
+    """
     with library.transaction():
         history, source, before = _open(library, album, revision)
         after, tags = before, []
@@ -92,6 +98,10 @@ def apply(
                     source = read_source(library, album, after.placed)
         if after == before and not tags:
             return Change(_saved(history, before), (), changed=False)
+        while undone and (step := history.step(1)).op:
+            tags[:0] = _reversed(step.tags)
+            history.move(1)
+            undone -= 1
         op = next((edit.op for edit in edits if edit.op not in _SETTINGS), edits[0].op)
         history.add(op, after, tags, group)
         return _close(history, source, before, after)
@@ -113,8 +123,8 @@ def undo(library: Library, album: Album, *, revision: int | None = None) -> Chan
         history, source, before = _open(library, album, revision)
         if (step := history.step()).op is None:
             raise EditError("nothing_to_undo")
-        for tagging in reversed(step.tags):
-            _tag(library, tagging._replace(tagged=not tagging.tagged))
+        for tagging in _reversed(step.tags):
+            _tag(library, tagging)
         history.move(-1)
         return _close(history, source, before, without_strays(history.step().book, source))
 
@@ -207,6 +217,10 @@ def _look(book: Book, page: Page) -> object:
 
 def _saved(history: History, book: Book) -> Saved:
     return Saved(book, history.revision, *history.ops())
+
+
+def _reversed(tags: Sequence[Tagging]) -> list[Tagging]:
+    return [tagging._replace(tagged=not tagging.tagged) for tagging in reversed(tags)]
 
 
 def _new_tags(library: Library, person: str, ids: list[int], tagged: bool) -> Tagging:

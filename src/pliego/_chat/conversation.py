@@ -144,7 +144,7 @@ class Chat:
         brain = Brain(desk, self._intents, agent.MOST_CALLS)
         messages = agent.run(desk, brain.model, history).new_messages()
         lines = [*notice, brain.reply]
-        if brain.gave_up and _take_back(desk):
+        if brain.gave_up and _take_back(desk) and not (brain.waiting and brain.waiting.is_offer):
             lines.append(desk.say("taken_back"))
         return " ".join(lines), brain.waiting, messages
 
@@ -172,11 +172,12 @@ def _so_far(desk: Desk, notice: list[str]) -> tuple[str, None, list[ModelMessage
 
 def _take_back(desk: Desk) -> bool:
     """Undo the first half of a request whose second half was impossible."""
-    changes = [name for name, outcome in desk.calls if outcome.changed]
-    if not changes or "undo_change" in changes:
+    steps = any(outcome.changed and outcome.attempt for _, outcome in desk.calls) - desk.undone
+    if not steps:
         return False
-    books.undo(desk.library, desk.album)
-    forget = {"changed": False, "pages": ()}
+    for _ in range(abs(steps)):
+        (books.undo if steps > 0 else books.redo)(desk.library, desk.album)
+    forget = {"changed": False, "photos": (), "pages": (), "attempt": None}
     desk.calls[:] = [(name, outcome.model_copy(update=forget)) for name, outcome in desk.calls]
     return True
 
@@ -184,6 +185,7 @@ def _take_back(desk: Desk) -> bool:
 def _exchange(desk: Desk, reply: str, waiting: Waiting | None, seconds: float) -> Exchange:
     outcomes = [outcome for _, outcome in desk.calls]
     latest = outcomes[::-1]
+    attempts = [outcome.attempt for outcome in outcomes if outcome.attempt]
     return Exchange(
         message=desk.message,
         reply=reply,
@@ -193,6 +195,7 @@ def _exchange(desk: Desk, reply: str, waiting: Waiting | None, seconds: float) -
         changed=any(outcome.changed for outcome in outcomes),
         photos=next((outcome.photos for outcome in latest if outcome.photos), ()),
         pages=tuple(sorted({page for outcome in outcomes for page in outcome.pages})),
+        attempt=attempts[0] if len(attempts) == 1 else None,
         export=next((outcome.export for outcome in latest if outcome.export), None),
         open_request=waiting.request if waiting else None,
         asked=waiting.asked if waiting else None,

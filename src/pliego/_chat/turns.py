@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from pliego._album.edits import Edit
 from pliego._library.photos import Photo
 from pliego._search.economy import Economy
 from pliego._search.result import Match
@@ -39,6 +40,16 @@ class Download(BaseModel, frozen=True):
     """Empty when the caller offers the download itself."""
 
 
+class Attempt(BaseModel, frozen=True):
+    """Edits that were asked for, which the next message may repeat or correct."""
+
+    edits: tuple[Edit, ...]
+    revision: int
+    """Of the book afterwards."""
+    steps: int = 0
+    """How many undo steps lead back to the book that they were made on."""
+
+
 class Outcome(BaseModel, frozen=True):
     """What a tool call did. It travels as the call's metadata, which no model reads."""
 
@@ -50,6 +61,7 @@ class Outcome(BaseModel, frozen=True):
     photos: tuple[int, ...] = ()
     """The numbers of the photos that it was about."""
     pages: tuple[int, ...] = ()
+    attempt: Attempt | None = None
     export: Download | None = None
     economy: Economy = Economy()
 
@@ -65,6 +77,7 @@ class Exchange(BaseModel, frozen=True):
     changed: bool = False
     photos: tuple[int, ...] = ()
     pages: tuple[int, ...] = ()
+    attempt: Attempt | None = None
     export: Download | None = None
     open_request: str | None = None
     """The request that the reply asks about, which a short answer completes."""

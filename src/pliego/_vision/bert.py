@@ -4,7 +4,7 @@ import numpy as np
 
 from pliego._vision.graph import Graph
 
-_SHARE_OF_LAYERS = 0.75  # the last ones keep the topic, and lose whether a sentence orders or asks
+_SHARE_OF_LAYERS = 0.5  # the chat understood no better with more of them
 
 
 def states(g: Graph) -> bytes:

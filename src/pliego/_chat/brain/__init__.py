@@ -1,8 +1,9 @@
 """The built-in brain: a pydantic-ai model that picks tool calls without a language model.
 
 `intents` says what a message asks for and which words fill which role, as `learning` taught it.
-`reading` makes requests of that, `referents` turns their words into photos and pages, and
-`planning` makes the calls that `commands` and `placing` give.
+`reading` makes the possible readings of that, `trials` tries them on the book, and `sureness` picks
+one. `referents` turns its words into photos and pages, and `planning` makes the calls that
+`commands`, `placing` and `repeating` give.
 """
 
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from pydantic_ai.models.function import AgentInfo, FunctionModel
 from pliego._chat.brain.intents import Intents
 from pliego._chat.brain.planning import Planner
 from pliego._chat.brain.requests import Question
-from pliego._chat.brain.usage import language_of
+from pliego._chat.brain.tongues import language_of
 from pliego._chat.tools.desk import Desk, clipped
 from pliego._errors import PliegoError
 
@@ -26,6 +27,10 @@ _UNANSWERABLE = ("unclear", "negated", "two", "narrow_or_remove")
 class Waiting(NamedTuple):
     request: str
     asked: str
+
+    @property
+    def is_offer(self) -> bool:
+        return self.asked == "offer"
 
 
 class Brain:

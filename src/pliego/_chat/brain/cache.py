@@ -10,21 +10,26 @@ from zipfile import BadZipFile
 import numpy as np
 
 from pliego._disk import whole_file
+from pliego._language import LANGUAGES, words
 
 Arrays = dict[str, Any]
 
 _BRAIN = Path(__file__).parent
 _VISION = _BRAIN.parents[1] / "_vision"
-_RECIPE = ("examples", "words", "features", "lessons", "network", "training", "learning")
+_RECIPE = ("examples", "words", "speech", "features", "lessons", "network", "training", "learning")
+_LISTS = ("words", "endings", "numbers", "moods", "sizes")
 
 
 def cache_file() -> Path:
-    """Other examples, or other code that learns from them, make another name."""
+    """Other examples or word lists, or other code that learns from them, make another name."""
     from huggingface_hub.constants import HF_ASSETS_CACHE
 
     sources = [_BRAIN / f"{name}.py" for name in _RECIPE]
     sources += [_VISION / "sentences.py", _VISION / "bert.py", *_BRAIN.glob("examples/*.txt")]
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources))))
+    digest.update(
+        repr([words(code)["chat"][name] for code in LANGUAGES for name in _LISTS]).encode()
+    )
     return Path(HF_ASSETS_CACHE, "pliego", "chat", f"{digest.hexdigest()[:32]}.npz")
 
 

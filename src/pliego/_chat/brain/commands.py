@@ -1,44 +1,57 @@
 """From an intent and its referents to tool calls."""
 
+import re
 from collections.abc import Callable
 from typing import Literal
 
 from pliego._album import edits
+from pliego._album.model import Crop
 from pliego._album.themes import THEMES
-from pliego._chat.brain import placing
+from pliego._chat.brain import placing, repeating
 from pliego._chat.brain.calls import Call, changes
 from pliego._chat.brain.referents import Referents
 from pliego._chat.brain.requests import Question
 from pliego._chat.brain.roles import PHOTOS
+from pliego._chat.brain.usage import uses_of
 from pliego._chat.tools.reports import labels
 from pliego._language import fold
-from pliego._library.people import all_people
 
 Command = Callable[[Referents], list[Call]]
 
 _OFF_CENTRE = 0.3  # of the photo's width or height: a clear shift that keeps the middle in view
+_RARE = 5  # times in the examples
 _ZOOM_STEP = 1.25
+_WHOLE = Crop(x=0.5, y=0.5, zoom=1.0)
 _SHOPS = ("lulu", "blurb", "prodigi")
 
 
 def _caption(refs: Referents, text: str) -> list[Call]:
-    if refs.has(*PHOTOS):
+    if refs.has(*PHOTOS) or (not refs.has("page") and refs.photo_in_view()):
         numbers = refs.desk.numbers(refs.photos())
         return changes(*(edits.SetCaption(photo=number, text=text) for number in numbers))
     if not refs.has("page"):
-        raise Question("target")
+        named = [n for n, own in refs.book.captions.items() if _quotes(refs, own, text)]
+        if len(named) != 1:
+            raise Question("target")
+        return changes(edits.SetCaption(photo=named[0], text=text))
     return changes(*(edits.SetText(page=page, text=text) for page in refs.pages()))
 
 
 def _page_title(refs: Referents, text: str) -> list[Call]:
     """A page may go by the title that it has: "change Day two to Sintra"."""
-    said = fold(refs.request.text.replace(text, "", 1))
-    titled = [n for n, p in enumerate(refs.book.pages, 1) if p.title and fold(p.title) in said]
+    titled = [n for n, page in enumerate(refs.book.pages, 1) if _quotes(refs, page.title, text)]
     pages = titled if len(titled) == 1 and not refs.has("page") else refs.pages()
     return changes(*(edits.SetText(page=page, field="title", text=text) for page in pages))
 
 
+def _quotes(refs: Referents, written: str, text: str) -> bool:
+    """The request has these words of the book, apart from the text that it gives."""
+    said = fold(refs.request.text.replace(text, "", 1))
+    return bool(written) and bool(re.search(rf"(?<!\w){re.escape(fold(written))}(?!\w)", said))
+
+
 def _book_title(refs: Referents, text: str) -> list[Call]:
+    refs.unsure |= refs.is_astray or any(fold(p.title) == fold(text) for p in refs.book.pages)
     return changes(edits.SetCover(title=text))
 
 
@@ -48,11 +61,22 @@ def _subtitle(refs: Referents, text: str) -> list[Call]:
 
 def _writing(write: Callable[[Referents, str], list[Call]]) -> Command:
     def command(refs: Referents) -> list[Call]:
-        if not (text := refs.text("text")):
+        same = getattr(refs.focus.edit, "text", "") if refs.request.has("same", "also") else ""
+        if not (text := refs.text("text") or same):
             raise Question("text")
+        refs.unsure |= _may_be_longer(refs)
         return write(refs, text)
 
     return command
+
+
+def _may_be_longer(refs: Referents) -> bool:
+    """A word that requests hardly ever have, right after the text, is likely to be part of it."""
+    text = refs.request.marked("text")
+    after = next((word for word in refs.request.words if text and word.start >= text[-1].end), None)
+    if after is None or after.kinds or text[-1].of("quoted"):
+        return False
+    return uses_of(after.text, refs.desk.language) < _RARE
 
 
 def _lock(locked: bool) -> Command:
@@ -60,8 +84,12 @@ def _lock(locked: bool) -> Command:
 
 
 def _layout(refs: Referents) -> list[Call]:
-    step = -1 if refs.request.has("previous") and not refs.step() else 1
-    pages = [refs.focus.page] if refs.focus.page and not refs.has("page") else refs.pages()
+    has = refs.request.has
+    if refs.step() and not has("page"):  # "the next layout" is no next page
+        pages = refs.values("page") or [refs.pages()[0] - refs.step()]
+    else:
+        pages = [*refs.pages()]
+    step = -1 if has("previous") and not (refs.step() and has("page")) else 1
     return changes(*(edits.NextLayout(page=page, step=step) for page in pages))
 
 
@@ -74,16 +102,37 @@ def _enlarge(to: Literal["bigger", "page", "spread"]) -> Command:
 
 def _crop(refs: Referents) -> list[Call]:
     photo, has = refs.photo(), refs.request.has
-    if has("wider"):
-        return changes(edits.SetCrop(photo=photo))
     # "Crop the left off" and "crop to the left" mean opposite things.
-    if has("away") or not has("left", "right", "up", "down", "closer"):
+    if has("away") or not has("left", "right", "up", "down"):
         raise Question("crop")
-    now = refs.book.crops.get(photo)
-    x, y, zoom = (now.x, now.y, now.zoom) if now else (0.5, 0.5, 1.0)
-    x = 0.5 + _OFF_CENTRE * (has("right") - has("left")) if has("left", "right") else x
-    y = 0.5 + _OFF_CENTRE * (has("down") - has("up")) if has("up", "down") else y
-    return changes(edits.SetCrop(photo=photo, x=x, y=y, zoom=zoom * _ZOOM_STEP ** has("closer")))
+    now = refs.book.crops.get(photo, _WHOLE)
+    x = 0.5 + _OFF_CENTRE * (has("right") - has("left")) if has("left", "right") else now.x
+    y = 0.5 + _OFF_CENTRE * (has("down") - has("up")) if has("up", "down") else now.y
+    return changes(edits.SetCrop(photo=photo, x=x, y=y, zoom=now.zoom))
+
+
+def _zoom_in(refs: Referents) -> list[Call]:
+    return changes(*(_closer(refs, photo) for photo in refs.desk.numbers(refs.photos())))
+
+
+def _closer(refs: Referents, photo: int) -> edits.SetCrop:
+    now = refs.book.crops.get(photo, _WHOLE)
+    return edits.SetCrop(photo=photo, x=now.x, y=now.y, zoom=now.zoom * _ZOOM_STEP)
+
+
+def _zoom_out(refs: Referents) -> list[Call]:
+    return changes(*(edits.SetCrop(photo=photo) for photo in refs.desk.numbers(refs.photos())))
+
+
+def _again(refs: Referents) -> list[Call]:
+    last = refs.focus.edit
+    if isinstance(last, edits.SetCrop | edits.Enlarge) and not refs.values("photo"):
+        refs.unsure |= not (refs.request.has("more") or refs.has("pick", "find"))
+    if isinstance(last, edits.SetCrop) and last.zoom > 1 and not any(refs.request.roles):
+        return changes(_closer(refs, last.photo))
+    if isinstance(last, edits.SetTheme):
+        return _some_theme(refs)
+    return repeating.again(refs)
 
 
 def _theme(name: str) -> Command:
@@ -97,7 +146,11 @@ def _some_theme(refs: Referents) -> list[Call]:
 def _size(refs: Referents) -> list[Call]:
     offered = labels(refs.desk, "sizes")
     named = {name for name in offered if refs.request.has(f"size:{name}")}
+    if "square" in named and refs.request.has("large"):
+        named = named - {"square"} | {"square-large"}
     wanted = named - {refs.book.size} or named  # "landscape instead of square"
+    if len(wanted) > 1:  # "landscape, oops, portrait"
+        wanted = {name for name in wanted if any(w.of(f"size:{name}") for w in refs.request.repair)}
     if len(wanted) != 1:
         raise Question("size", sizes=refs.desk.listed(list(offered.values())))
     return changes(edits.SetSize(size=wanted.pop()))
@@ -107,14 +160,14 @@ def _rebuild(refs: Referents) -> list[Call]:
     counts = refs.values("count")
     if len(counts) != refs.has("count"):
         raise Question("unclear")
+    refs.unsure |= not counts and refs.request.has("digits") and refs.request.has("pages")
     return [Call("rebuild_album", {"pages": counts[0]} if counts else {})]
 
 
 def _history(direction: str) -> Command:
     def command(refs: Referents) -> list[Call]:
-        # Only the last change can be taken back, so "undo the last three" is not guessed at.
-        if any(word.value > 1 and not word.of("rank") for word in refs.request.words):
-            raise Question("unclear")
+        # Only the last change can be taken back, which "undo the last three" does not ask for.
+        refs.unsure |= any(word.of("digits") and word.value > 1 for word in refs.request.words)
         return [Call("undo_change", {"direction": direction})]
 
     return command
@@ -139,22 +192,16 @@ def _tag(tagged: bool) -> Command:
 
 
 def _person(refs: Referents) -> str:
-    """A first name is enough for somebody whom the library knows."""
-    words, people = refs.take("person"), all_people(refs.desk.library)
+    words = [word for word in refs.take("person") if not word.of("him")]
+    if not words and isinstance(refs.focus.edit, edits.Tag):  # "tag him in 9 too"
+        return refs.focus.edit.person
     if not words or any(word.of("and", "sign") for word in words):
         raise Question("person")
-    name = refs.request.span("person").strip("\"'“”„‘’«» ")
-    name = name.removesuffix("'s").removesuffix("’s")
-    known = [p for p in people if fold(p) == fold(name)] or [
-        p for p in people if fold(name) in fold(p).split()
-    ]
-    if len(known) > 1:
-        raise Question("person")
-    return known[0] if known else name.title() if name.islower() else name
+    return refs.person(refs.request.span("person"))
 
 
 def _show(refs: Referents) -> list[Call]:
-    if not refs.has(*PHOTOS):
+    if not refs.has(*PHOTOS) and (refs.has("from", "page") or not refs.photo_in_view()):
         return [Call("show_photos", {"pages": refs.pages("from" if refs.has("from") else "page")})]
     return [Call("show_photos", {"photos": refs.photos()})]
 
@@ -180,6 +227,8 @@ EDITS: dict[str, Command] = {
     "full_page": _enlarge("page"),
     "spread": _enlarge("spread"),
     "crop": _crop,
+    "zoom_in": _zoom_in,
+    "zoom_out": _zoom_out,
     "caption": _writing(_caption),
     "page_title": _writing(_page_title),
     "book_title": _writing(_book_title),
@@ -197,6 +246,8 @@ EDITS: dict[str, Command] = {
     "never": _mark("never"),
     "tag": _tag(True),
     "untag": _tag(False),
+    "again": _again,
+    "meant": repeating.meant,
 }
 LOOKS: dict[str, Command] = {
     "export": _export,
@@ -209,3 +260,12 @@ LOOKS: dict[str, Command] = {
     "check": _about("print"),
 }
 """These change nothing, so they are carried out however unsure they are."""
+
+
+def carried_out(refs: Referents) -> list[Call]:
+    intent = refs.request.intent
+    calls = (EDITS | LOOKS)[intent](refs)
+    refs.unsure |= intent in EDITS and repeating.may_be_a_correction(refs, calls)
+    if intent in EDITS and refs.has_numbers_left:
+        raise Question("unclear")
+    return calls

@@ -2,7 +2,7 @@
 
 A line `[intent]` opens a section, and each line after it is a message. `{role words}` marks the
 words that fill a role. Under `[several]`, each request starts with `<intent>`. Under
-`[aside]` are remarks that may go with any message.
+`[opening]` and `[closing]` are remarks that may stand before or after any message.
 """
 
 import re
@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pliego._chat.brain.words import Word, tokens
+from pliego._chat.brain.speech import heard
+from pliego._chat.brain.words import Word
 
 FOLDER = Path(__file__).with_name("examples")
 PEOPLE = ("Ana", "Ben", "Omri")
 """Whom the library of the examples knows."""
-ASIDE, SEVERAL = "aside", "several"
+OPENING, CLOSING, SEVERAL = "opening", "closing", "several"
 NEXT = "next"
 """The role of the first word of a further request."""
 
@@ -31,7 +32,7 @@ class Example:
     roles: list[str]
     """Of each word; empty for most."""
     follows: bool = False
-    """It stands after another request or a remark."""
+    """It stands after another request."""
 
 
 def sections(language: str) -> Iterator[tuple[str, str]]:
@@ -49,31 +50,27 @@ def examples(language: str) -> Iterator[Example]:
     for intent, lines in sections(language):
         for line in filter(None, lines.splitlines()):
             _, *parts = _PART.split(line)
-            if intent == ASIDE:
-                closed, opened = f"{line[0].upper()}{line[1:]}.", f", {line}"
-                yield from (_example(text, intent) for text in (closed, f"{line},"))
-                yield from (_example(text, intent, True) for text in (f". {closed}", opened))
-            elif parts:
-                yield _several(line)
-                for index in range(0, len(parts), 2):
-                    yield _example(parts[index + 1], parts[index], follows=index > 0)
-            else:
-                yield _example(line, intent)
+            if not parts:
+                yield _example(line, language, intent)
+                continue
+            yield _several(line, language)
+            for index in range(0, len(parts), 2):
+                yield _example(parts[index + 1], language, parts[index], follows=index > 0)
 
 
-def _several(line: str) -> Example:
+def _several(line: str, language: str) -> Example:
     starts = [len(unmarked(line[: part.start()])) for part in _PART.finditer(line)]
-    words = tokens(unmarked(line))
+    words = heard(unmarked(line), language)
     firsts = [next(word for word in words if word.start >= start) for start in starts[1:]]
     return Example(SEVERAL, words, [NEXT * (word in firsts) for word in words])
 
 
-def _example(line: str, intent: str, follows: bool = False) -> Example:
+def _example(line: str, language: str, intent: str, follows: bool = False) -> Example:
     spans = []
     for mark in _MARK.finditer(line):
         start = len(unmarked(line[: mark.start()]))
         spans.append((mark[1], start, start + len(mark[2])))
-    words = tokens(unmarked(line))
+    words = heard(unmarked(line), language)
     roles = [
         next((role for role, start, end in spans if start < word.end and word.start < end), "")
         for word in words

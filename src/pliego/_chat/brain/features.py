@@ -1,8 +1,9 @@
 """A message as the models see it: without what differs between requests of one kind."""
 
 import zlib
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,7 @@ from numpy.typing import NDArray
 from pliego._arrays import Integers
 from pliego._chat.brain.words import Word
 
-CUES = 14
-"""Of one word. Those that it lacks are 0."""
-
+_SPELLINGS, _KINDS = 12, 4  # cues of one word. Those that it lacks are 0.
 _GRAM = 4
 _STEMS = (3, 5, 7)
 _YEARS = range(1826, 2101)
@@ -24,13 +23,15 @@ def gist(words: Sequence[Word]) -> list[str]:
 
 
 def cues(words: Sequence[Word], people: Collection[str]) -> NDArray[np.uint32]:
-    """The spelling of each word, which the sentence model blurs. `people` are folded names."""
+    """Each word's spelling, which the sentence model blurs, and its kinds.
+
+    `people` are folded names.
+    """
+    values = Counter(word.value for word in words if word.of("digits"))
     rows = [
-        _hashed(
-            _stand_in(word) or ("@" if word.text in people else word.text),
-            word.typed[0].isupper(),
-        )
-        for word in words
+        _spelled(_stand_in(w) or ("@" if w.text in people else w.text), w.typed[0].isupper())
+        + _classed(w.kinds, w.of("digits") and values[w.value] > 1)
+        for w in words
     ]
     return np.array(rows, np.uint32)
 
@@ -48,10 +49,20 @@ def _stand_in(word: Word) -> str:
 
 
 @lru_cache(4096)
-def _hashed(text: str, capital: bool) -> list[int]:
+def _spelled(text: str, capital: bool) -> list[int]:
     """Pieces of words carry what is learnt over to other inflections, cognates and slips."""
     padded = f"<{text}>"
     stems = [f"={text[:length]}" for length in _STEMS]
     grams = [padded[start : start + _GRAM] for start in range(len(padded) - _GRAM + 1)]
     found = dict.fromkeys([f"^{capital}", padded, *stems, *grams[-1:], *grams])
-    return ([zlib.crc32(cue.encode()) for cue in found] + [0] * CUES)[:CUES]
+    return _hashed(found, _SPELLINGS)
+
+
+@cache
+def _classed(kinds: frozenset[str], repeated: bool) -> list[int]:
+    """Kinds are the same in all languages. Only `repeated` tells one number from another."""
+    return _hashed([f"+{kind}" for kind in (*sorted(kinds), *["repeated"] * repeated)], _KINDS)
+
+
+def _hashed(found: Iterable[str], count: int) -> list[int]:
+    return ([zlib.crc32(cue.encode()) for cue in found] + [0] * count)[:count]

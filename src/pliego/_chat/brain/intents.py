@@ -10,7 +10,7 @@ import numpy as np
 from pliego._arrays import Floats
 from pliego._chat.brain.cache import Arrays, cache_file, cached
 from pliego._chat.brain.features import cues, gist, rows_of
-from pliego._chat.brain.network import DOUBT, Parameters, Pass
+from pliego._chat.brain.network import DOUBT, Pass
 from pliego._chat.brain.words import Word
 from pliego._progress import Progress
 from pliego._vision.cores import on_one_thread
@@ -48,14 +48,14 @@ class Intents:
         encoder, learnt = self._loaded()
         with on_one_thread():
             (states,) = encoder.encode([gist(words)])
-            scaled = ((states - learnt["centre"]) / learnt["spread"]).astype(np.float32)
+            scaled = (states - learnt["centre"]) @ learnt["axes"]
             rows = rows_of(cues(words, people), learnt["known"])
-            runs = [Pass(network, scaled[None], rows[None]) for network in _networks(learnt)]
-            chances = np.mean([run.intents[0] for run in runs], axis=0)
-            chances = np.maximum(chances - DOUBT / len(chances), 0)
+            network = {name[1:]: array for name, array in learnt.items() if name.startswith("_")}
+            run = Pass(network, scaled[None], rows[None])
+            chances = np.maximum(run.intents[0] - DOUBT / run.intents.size, 0)
             found = []
             for index in np.argsort(-chances)[:_CONSIDERED]:
-                roles = np.mean([run.roles(index[None])[0] for run in runs], axis=0)
+                roles = run.roles(index[None])[0]
                 kept = learnt["open"][index]
                 roles = roles[:, kept] / roles[:, kept].sum(axis=1, keepdims=True)
                 named = dict(zip(learnt["roles"][kept].tolist(), roles.T, strict=True))
@@ -74,9 +74,3 @@ class Intents:
                 give_back()
                 self._models = encoder, learnt
             return self._models
-
-
-def _networks(learnt: Arrays) -> list[Parameters]:
-    """Each parameter is stored once, with a row for each network."""
-    stacked = {name[1:]: array for name, array in learnt.items() if name.startswith("_")}
-    return [dict(zip(stacked, each, strict=True)) for each in zip(*stacked.values(), strict=True)]

@@ -2,24 +2,44 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pliego._arrays import Integers
-from pliego._vision.sentences import States
 
-_WITH_AN_ASIDE = 0.3
+STEP = np.float32(1 / 24)
+"""States are kept in eight bits, in steps of this many deviations."""
+
+_WITH_AN_ASIDE = 0.25
 _JOINED = 0.06
 _LONGEST_JOINED = 12  # words
 
 
 class Lesson(NamedTuple):
-    states: States
-    cues: Integers
+    states: NDArray[np.int8]
+    cues: NDArray[np.int32]
     intent: int
     roles: Integers
     """0 for a word without one."""
+
+
+class Exercise(NamedTuple):
+    """Lessons in a row, as one message. Their states are joined only for a batch."""
+
+    lessons: tuple[Lesson, ...]
+    intent: int
+    roles: Integers
+
+
+def stacked(batch: Sequence[Exercise]) -> tuple[Any, Any, Integers, Integers]:
+    """The states, cues, intents and roles of equally long exercises."""
+    lessons = [lesson for exercise in batch for lesson in exercise.lessons]
+    roles = np.array([exercise.roles for exercise in batch])
+    states = np.concatenate([lesson.states for lesson in lessons]).reshape(*roles.shape, -1)
+    cues = np.concatenate([lesson.cues for lesson in lessons]).reshape(*roles.shape, -1)
+    return states, cues, np.array([exercise.intent for exercise in batch]), roles
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,34 +56,28 @@ class Course:
     several: int
     next_role: int
 
-    def round(self, rng: np.random.Generator) -> list[Lesson]:
+    def round(self, rng: np.random.Generator) -> list[Exercise]:
         """Every lesson once, some with an aside, and pairs of requests."""
+        plain = (Exercise((lesson,), lesson.intent, lesson.roles) for lesson in self.lessons)
         pairs = [self._pair(rng) for _ in range(int(_JOINED * len(self.lessons)))]
-        return [self._varied(lesson, rng) for lesson in (*self.lessons, *pairs)]
+        return [self._varied(exercise, rng) for exercise in (*plain, *pairs)]
 
-    def _varied(self, lesson: Lesson, rng: np.random.Generator) -> Lesson:
-        if len(lesson.roles) > _LONGEST_JOINED or rng.random() > _WITH_AN_ASIDE:
-            return lesson
+    def _varied(self, exercise: Exercise, rng: np.random.Generator) -> Exercise:
+        lessons, intent, roles = exercise
+        if len(roles) > _LONGEST_JOINED or rng.random() > _WITH_AN_ASIDE:
+            return exercise
         if rng.random() < 0.5:
-            return _joined(_any(self.openers, rng), lesson, lesson.intent)
-        return _joined(lesson, _any(self.closers, rng), lesson.intent)
+            aside = _any(self.openers, rng)
+            return Exercise((aside, *lessons), intent, np.concatenate([aside.roles, roles]))
+        aside = _any(self.closers, rng)
+        return Exercise((*lessons, aside), intent, np.concatenate([roles, aside.roles]))
 
-    def _pair(self, rng: np.random.Generator) -> Lesson:
-        first = _any(self.requests, rng)
-        pair = _joined(first, _any(self.sequels, rng), self.several)
-        pair.roles[:] = 0
-        pair.roles[len(first.roles)] = self.next_role
-        return pair
+    def _pair(self, rng: np.random.Generator) -> Exercise:
+        first, second = _any(self.requests, rng), _any(self.sequels, rng)
+        roles = np.zeros(len(first.roles) + len(second.roles), first.roles.dtype)
+        roles[len(first.roles)] = self.next_role
+        return Exercise((first, second), self.several, roles)
 
 
 def _any(lessons: Sequence[Lesson], rng: np.random.Generator) -> Lesson:
     return lessons[int(rng.integers(len(lessons)))]
-
-
-def _joined(first: Lesson, second: Lesson, intent: int) -> Lesson:
-    return Lesson(
-        np.concatenate([first.states, second.states]),
-        np.concatenate([first.cues, second.cues]),
-        intent,
-        np.concatenate([first.roles, second.roles]),
-    )

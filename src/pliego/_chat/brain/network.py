@@ -1,7 +1,8 @@
 """A small network on top of the sentence model. It names a message's intent, and each word's role.
 
-A word starts as its state plus a learnt vector for each of its cues, and takes in its neighbours
-twice. The strongest features among all words give the intent, which in turn guides the roles.
+A word starts as its state plus a learnt vector for each of its cues, and takes in its neighbours.
+Then it learns what came anywhere before it and what comes after, such as a "not" or an "I mean".
+The strongest features among all words give the intent, which in turn guides the roles.
 """
 
 from collections.abc import Callable, Iterator
@@ -27,6 +28,8 @@ def initial(
     shapes = {
         "read": (states, _WIDTH),
         **{f"near{reach}": (3 * _WIDTH, _WIDTH) for reach in _REACHES},
+        "passing": (_WIDTH, _WIDTH),
+        "far": (_WIDTH, _WIDTH),
         "feature": (_WIDTH, _FEATURES),
         "intent": (_FEATURES, intents),
         "own": (_WIDTH, _WIDTH),
@@ -58,12 +61,8 @@ class Pass:
         spelling = parameters["cues"][self._cues.transpose(2, 0, 1)].sum(axis=0)
         words = self._layer("read", states * self._kept("states", states))
         words += self._cue_weight * spelling
-        self._steps = []
-        for reach in _REACHES:
-            kept = self._kept("words", words)
-            near = np.maximum(self._layer(f"near{reach}", _windows(words * kept, reach)), 0)
-            self._steps.append((reach, kept, near > 0))
-            words = words + near
+        self._steps: dict[str, tuple[Any, Any]] = {}
+        words = self._near(self._far(self._near(words, _REACHES[0])), _REACHES[1])
         features = self._layer("feature", words)
         whole = features.max(axis=1, keepdims=True)
         self._words, self._strongest = words, features == whole
@@ -93,14 +92,34 @@ class Pass:
         summed = mixed.sum(axis=1, keepdims=True)
         whole = (back("intent", intents[:, None])() + back("whole", summed)()) * self._gate
         words = back("feature", whole * self._strongest)() + back("own", mixed)()
-        for reach, kept, active in reversed(self._steps):
-            words += kept * _unwindowed(back(f"near{reach}", words * active)(), reach)
+        for name, (kept, active) in reversed(self._steps.items()):
+            error = back(name, words * active)()
+            if name == "far":
+                words += kept * back("passing", _unswept(error, self._records))()
+            else:
+                words += kept * _unwindowed(error, int(name.removeprefix("near")))
         back("read", words)
         yield from ((name, ..., gradient) for name, gradient in found.items())
         yield "given", *_by_row(self._given, np.arange(len(summed)), summed[:, 0])
         cues = self._cues.reshape(-1, self._cues.shape[-1])
         owners = cues.nonzero()[0]
         yield "cues", *_by_row(cues[cues > 0], owners, self._cue_weight * words.reshape(-1, _WIDTH))
+
+    def _near(self, words: Floats, reach: int) -> Floats:
+        kept = self._kept("words", words)
+        return self._added(f"near{reach}", words, _windows(words * kept, reach), kept)
+
+    def _far(self, words: Floats) -> Floats:
+        kept = self._kept("words", words)
+        passing = self._layer("passing", words * kept)
+        swept = _swept(passing)
+        self._records = swept == passing
+        return self._added("far", words, swept, kept)
+
+    def _added(self, name: str, words: Floats, around: Floats, kept: Any) -> Floats:
+        update = np.maximum(self._layer(name, around), 0)
+        self._steps[name] = kept, update > 0
+        return words + update
 
     def _layer(self, name: str, x: Floats) -> Floats:
         self._inputs[name] = flat = x.reshape(-1, x.shape[-1])
@@ -129,6 +148,30 @@ def _unwindowed(errors: Floats, reach: int) -> Floats:
     own[:, :-reach] += before[:, reach:]
     own[:, reach:] += after[:, :-reach]
     return own
+
+
+def _swept(features: Floats) -> Floats:
+    """The strongest so far, and at least 0: half of them from the start, and half from the end."""
+    found = np.maximum(features, 0)
+    for half in _halves(found):
+        for index in range(1, len(half)):
+            np.maximum(half[index], half[index - 1], out=half[index])
+    return found
+
+
+def _unswept(errors: Floats, records: Any) -> Floats:
+    """Each error goes to the word that set the record."""
+    for half, own in zip(_halves(errors), _halves(~records), strict=True):
+        for index in range(len(half) - 1, 0, -1):
+            half[index - 1] += half[index] * own[index]
+    errors *= records
+    return errors
+
+
+def _halves(features: Any) -> tuple[Any, Any]:
+    """Views by word, each in the order of its sweep."""
+    by_word = features.transpose(1, 0, 2)
+    return by_word[..., : _WIDTH // 2], by_word[::-1, :, _WIDTH // 2 :]
 
 
 def _by_row(rows: Integers, owners: Integers, errors: Floats) -> tuple[Integers, Floats]:

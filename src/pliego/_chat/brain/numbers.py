@@ -17,7 +17,8 @@ def numbers(words: Sequence[Word], ranges: bool = True) -> list[int]:
     found = [words[index].value for index in valued[:1]]
     for before, index in pairwise(valued):
         value, between = words[index].value, words[before + 1 : index]
-        if words[before].of("cardinal") and all(w.of("cardinal") for w in (*between, words[index])):
+        spelled = all(word.of("cardinal") for word in (words[before], words[index]))
+        if spelled and found[-1] % 10 == 0 and value < 20 < found[-1] and len(between) < 2:
             raise Question("unclear")  # one long number, spelled out
         links = [word for word in between if not word.of(*BEFORE_A_NUMBER)]
         if ranges and links and all(word.of("through") for word in links):

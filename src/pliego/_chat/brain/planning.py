@@ -1,6 +1,7 @@
 """A message, request by request: the calls to make, each after the outcome of the last."""
 
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -8,108 +9,157 @@ from pliego._album import books
 from pliego._album.model import Book
 from pliego._chat.brain.answers import resumed
 from pliego._chat.brain.calls import Call
-from pliego._chat.brain.commands import EDITS, LOOKS
+from pliego._chat.brain.commands import EDITS, LOOKS, carried_out
+from pliego._chat.brain.examples import SEVERAL
+from pliego._chat.brain.focus import Focus
 from pliego._chat.brain.followups import narrowing, page_scope
 from pliego._chat.brain.intents import Intents
+from pliego._chat.brain.negations import overlooks_a_negation
 from pliego._chat.brain.offers import offer
 from pliego._chat.brain.reading import Reader
-from pliego._chat.brain.referents import Focus, Referents
-from pliego._chat.brain.requests import Question, Request
+from pliego._chat.brain.referents import Referents
+from pliego._chat.brain.requests import LEANING, Question, Readings, Request
+from pliego._chat.brain.speech import heard
 from pliego._chat.brain.spelling import mended
-from pliego._chat.brain.sureness import SURE
+from pliego._chat.brain.sureness import SURE, weighed
+from pliego._chat.brain.trials import tried
 from pliego._chat.brain.usage import is_plain_search
-from pliego._chat.brain.words import split
 from pliego._chat.tools.desk import Desk
 from pliego._chat.turns import Exchange, Outcome
 
 Steps = Generator[Call, Outcome, str | None]
 """Yields calls and is sent their outcomes. Returns a reply, if no tool supplies one."""
 
-_BARE = ("photo", "photos", "one", "the", "all", "of", "this", "those")
+_LIKELY = 0.4
+_LONGEST_LOOKUP = 10  # words
+_QUESTIONS = {"show_photos": "show", "locate_photos": "locate"}
 
 
 class Planner:
     def __init__(self, desk: Desk, intents: Intents, earlier: Sequence[Exchange]) -> None:
         self._desk = desk
-        self._intents = intents
-        self._focus = Focus.after(earlier)
         answered = resumed(earlier[-1], desk) if earlier else None
+        self._focus = Focus.after(earlier[:-1] if answered else earlier)
+        desk.resumed = answered or ""
         self._agreed = bool(answered) and earlier[-1].asked == "offer"
         self.message = answered or desk.message
         """The user's, or the request that it is the answer to."""
+        self._reader = Reader(self.message, intents, desk.name_parts())
         self._found = earlier[-1].shown if answered else None
+        self._last_tools = next((turn.tools for turn in reversed(earlier) if turn.tools), ())
         self._first_seen: Book | None = None
+        self._offered: list[str] = []
+        self._unsure = False
         self._query = cache(lambda text: desk.searcher.understand(text, desk.album, desk.language))
 
     def steps(self) -> Steps:
         desk, message = self._desk, self.message
-        words = split(message, desk.language)
+        words = heard(message, desk.language)
         if not words or (message == desk.message and self._is_plain_search(message)):
             yield self._search(desk.message)
             return None
-        reader = Reader(message, self._intents, desk.name_parts())
-        found = reader.requests(mended(words, desk.language))
-        searches = [request.intent for request in found] == ["search"]
-        if searches or (found[0].sureness < SURE and self._may_be_a_lookup()):
-            yield self._search(desk.message, found[0].span("find") if searches else "")
+        parts = self._reader.parts(mended(words, desk.language))
+        first, alone = self._weighed(parts[0]), len(parts) == 1
+        searches = alone and first.intent == "search"
+        if searches or self._may_be_a_lookup(first, parts[0]):
+            yield self._search(desk.message, first.span("find") if searches else "")
             return None
-        for request in found:
-            self._check(request, alone=len(found) == 1)
-        for before, request in pairwise(found):
+        likeliest = [first, *(part[0] for part in parts[1:])]
+        for request in likeliest:
+            self._check(request)
+        for before, request in pairwise(likeliest):
             if before.intent == "search" and request.adds_an_empty_page:
                 raise Question("photos")  # it is probably meant for what was found
-        for request in found:
-            if reply := (yield from self._carry_out(request, alone=len(found) == 1)):
-                return reply
-        return None
+        reply = None
+        for part in parts:
+            request = first if part is parts[0] else self._weighed(part)
+            reply = yield from self._carry_out(request, alone, last=part is parts[-1])
+            self._focus = replace(self._focus, same_message=True)
+        return reply
+
+    def _weighed(self, readings: Readings) -> Request:
+        desk = self._desk
+        book = books.load(desk.library, desk.album).book
+        readings = [self._as_a_question(request) for request in readings]
+        return weighed(readings, lambda request: tried(Referents(desk, request, book, self._focus)))
 
     def _is_plain_search(self, text: str) -> bool:
         query = self._query(text)
         return is_plain_search(text, self._desk.language, query.is_filter and bool(query.filters))
 
-    def _may_be_a_lookup(self) -> bool:
+    def _may_be_a_lookup(self, request: Request, readings: Readings) -> bool:
         """Numbers make "the last 5 photos" and "Omri on page 3" look like requests."""
         desk = self._desk
-        if self.message != desk.message:
+        if self.message != desk.message or len(request.words) > _LONGEST_LOOKUP:
             return False
+        if request.sureness >= SURE or all(each.intent != "search" for each in readings):
+            return False
+        if request.chance > _LIKELY and {"text", "person"} & {*request.roles}:
+            return False  # any name reads as a filter
         if scope := page_scope(desk.message, desk.language):
             return self._is_plain_search(scope[0])
         query = self._query(desk.message)
         return query.is_filter and bool(query.filters or query.count)
 
-    def _check(self, request: Request, alone: bool) -> None:
+    def _check(self, request: Request) -> None:
         """Before any part of a message is carried out, all of it must be meant."""
         if request.intent == "unsupported":
             raise self._desk.refusal("unsupported")
         if request.intent == "hold":
             raise Question("negated")
-        unsure = not alone and request.sureness < SURE
-        if unsure or request.intent == "vague" or (request.intent in EDITS and request.wavers):
+        if request.intent in ("vague", SEVERAL) or (request.intent in EDITS and request.wavers):
             raise Question("unclear")
 
-    def _carry_out(self, request: Request, alone: bool) -> Steps:
+    def _carry_out(self, request: Request, alone: bool, last: bool) -> Steps:
         desk = self._desk
+        self._check(request)
+        if request.intent not in EDITS:
+            # An offer could not name the edits that may follow, nor a doubtful search.
+            if (self._unsure and not last) or (not alone and request.sureness < SURE):
+                raise Question("unclear")
+            self._offer_if_unsure()
         if request.intent == "search":
             yield from self._calls([self._search(request.text, request.span("find"))])
             return None
-        if (command := (EDITS | LOOKS).get(request.intent)) is None:
+        if request.intent not in EDITS and request.intent not in LOOKS:
             return desk.say(request.intent)
         book = books.load(desk.library, desk.album).book
-        refs = Referents(desk, request, book, self._focus)
+        refs = Referents(desk, request, book, self._focus, one_of_several=not alone)
         self._check_numbering(refs)
-        if not all(word.of(*_BARE) for word in request.marked("find")):
+        if request.describes_photos:
+            refs.unsure |= request.describes_in_passing
             if self._found and alone:  # the request has had its search, before the question
                 refs.found = self._found.handle
             else:
                 refs.found = yield from self._find(request.span("find"))
-        calls = command(refs)
+        calls = carried_out(refs)
         if request.intent in EDITS:
-            if refs.has_numbers_left:
-                raise Question("unclear")
-            if request.sureness < SURE and not self._agreed:
-                raise Question("offer", what=offer(desk, book, calls))
+            refs.unsure |= overlooks_a_negation(request, self._reader.likeliest)
+            # In "unlock that one and lock 4", an unlocking that does nothing was misread.
+            refs.unsure |= request.intent in ("lock", "unlock") and not last and tried(refs).fit < 1
+            self._unsure |= (request.sureness < SURE or refs.unsure) and not self._agreed
+            if self._unsure or not last:
+                self._offered += offer(desk, book, calls)
+            if last:
+                self._offer_if_unsure()
         yield from self._calls(calls)
         return None
+
+    def _offer_if_unsure(self) -> None:
+        """The edits that the message has made by now are taken back, and are part of the offer."""
+        if self._unsure:
+            raise Question("offer", what=self._desk.listed(self._offered))
+
+    def _as_a_question(self, request: Request) -> Request:
+        """With no edit to repeat, "and page 4?" asks what was last asked."""
+        asked = _QUESTIONS.get(self._last_tools[-1]) if self._last_tools else None
+        if (
+            request.intent not in LEANING
+            or self._focus.attempt
+            or not (asked and any(request.roles))
+        ):
+            return request
+        return replace(request, intent="show" if "page" in request.roles else asked)
 
     def _check_numbering(self, refs: Referents) -> None:
         """After "remove page 2", nobody can tell which page "and remove page 4" means."""

@@ -1,87 +1,155 @@
-"""From the networks' guesses to the requests of a message."""
+"""From the network's guesses to the ways in which each request of a message may be read."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
 
+from pliego._chat.brain.cutting import cuttings
 from pliego._chat.brain.examples import NEXT, SEVERAL
 from pliego._chat.brain.intents import Guess, Intents
-from pliego._chat.brain.requests import Question, Request
-from pliego._chat.brain.roles import assigned
-from pliego._chat.brain.sureness import SURE, looks_wrong, sureness
+from pliego._chat.brain.requests import IDLE, LEANING, Question, Readings, Request
+from pliego._chat.brain.roles import ILL_FORMED, assignments
+from pliego._chat.brain.sureness import MOST_WORDS, SURE
 from pliego._chat.brain.words import Word
 
 _MOST_REQUESTS = 5
-_WORTH_AN_OFFER = 0.25
-_WORTH_A_CUT, _MOSTLY = 0.2, 0.6
-_NEAR_A_CUT = 0.05
-_IDLE = ("vague", "thanks")
+_WORTH_READING = 0.01
+_WORTH_A_CUT, _MOSTLY = 0.1, 0.6
+_FOR_A_CLEAN_CUT = 4.0  # parts that each make sense are evidence that the network did not have
+_WITHOUT_A_CLEAN_CUT = 0.4
+_FOR_HOLDING = 0.5
+_PLAINLY = 0.85
 _NO_REQUEST = ("and", "the", "sign", "photo", "number", "digits")
+_OF_PAIRS = ("swap", "swap_pages", "again")
+_OF_LISTS = ("remove", "remove_page", "lock", "unlock", "must", "never")
 _WRITING = ("caption", "page_title", "book_title", "subtitle")
 
 
 class Reader:
     def __init__(self, message: str, intents: Intents, people: Collection[str]) -> None:
         self._message, self._intents, self._people = message, intents, people
+        self._guessed: dict[tuple[Word, ...], list[Guess]] = {}
 
-    def requests(self, words: Sequence[Word]) -> list[Request]:
+    def parts(self, words: Sequence[Word]) -> list[Readings]:
         """What these words of the message ask for, in order."""
-        found = self._read(words)
-        if min(request.sureness for request in found) < SURE and (quoted := self._dictated(words)):
-            (request, *more) = self._read(quoted)
-            if request.intent in _WRITING and request.sureness >= SURE and not more:
-                return [request]
+        found = self._parts(words, _WORTH_A_CUT)
+        doubt = any(min(best.chance, best.sureness) < SURE for best, *_ in found)
+        if doubt and (quoted := self._dictated(words)):
+            best, *_ = readings = self._readings(quoted)
+            if best.intent in _WRITING and best.chance >= _PLAINLY:
+                return [readings]
         if len(found) > _MOST_REQUESTS:
             raise Question("unclear")
         return found
 
-    def _read(self, words: Sequence[Word], cut_at: float = _WORTH_A_CUT) -> list[Request]:
-        guesses = self._intents.guesses(words, self._people)
-        guesses = _with_themes_pooled(_with_searches_pooled(guesses))
-        several = next((guess for guess in guesses if guess.intent == SEVERAL), None)
-        if several and several.chance >= cut_at and (parts := self._parts(words, several, guesses)):
-            return parts
-        best = _chosen([guess for guess in guesses if guess is not several], words)
-        if several and several.chance > _MOSTLY and best.intent != "search":
-            return [Request(self._message, words, [""] * len(words), "vague", 0)]
-        roles, certainty = assigned(words, best.roles)
-        sure = min(sureness(best, guesses, words), certainty)
-        request = Request(self._message, words, roles, best.intent, sure)
-        return [replace(request, sureness=0) if looks_wrong(request) else request]
+    def likeliest(self, words: Sequence[Word]) -> Guess:
+        return self._guesses(words)[0]
 
-    def _parts(self, words: Sequence[Word], several: Guess, guesses: list[Guess]) -> list[Request]:
-        """The requests of a message that may hold several, if each part is sure to be one."""
-        pieces = _pieces(words, several)
-        if any(all(word.of(*_NO_REQUEST) for word in piece) for piece in pieces):
-            return []  # "… and the 13" belongs to what came before
-        parts = [part for piece in pieces for part in self._read(piece, _MOSTLY)]
-        if any(part.sureness < SURE or part.intent in _IDLE for part in parts):
-            return []
+    def _parts(self, words: Sequence[Word], cut_at: float) -> list[Readings]:
+        guesses, whole = self._guesses(words), self._readings(words)
+        several = next((guess for guess in guesses if guess.intent == SEVERAL), None)
+        if not several or several.chance < cut_at or len(words) > MOST_WORDS:
+            return [whole]
+        cut = [self._cut(*each) for each in cuttings(words, several.roles[NEXT])]
+        parts, merit = max(cut, key=lambda each: each[1], default=([], 0))
+        single = next((request for request in whole if request.intent != SEVERAL), None)
+        if single and _sums_up(single, parts):
+            more = 1 + several.chance / single.chance
+            return [[r.weighted(more) if r is single else r for r in whole if r.intent != SEVERAL]]
         # "That was wrong, undo it" is one request, and so is "find the dog and give it a page".
-        intents = {part.intent for part in parts}
-        if several is not guesses[0] and (len(intents) == 1 or intents & {"search", "show"}):
-            return []
-        most = 1 - sum(guess.chance for guess in guesses if guess.intent == "hold")
-        return [replace(part, sureness=min(part.sureness, most)) for part in parts]
+        intents = {best.intent for best, *_ in parts}
+        overfull = single is not None and _is_overfull(single)
+        alike = len(intents) == 1 and not overfull
+        if several is not guesses[0] and (alike or intents & {"search", "show"}):
+            merit = 0
+        for_it = several.chance * merit**2 * _FOR_A_CLEAN_CUT
+        against = next(guess.chance for guess in guesses if guess is not several)
+        against *= ILL_FORMED if overfull else 1
+        if for_it <= against:
+            less = max(merit, _WITHOUT_A_CLEAN_CUT)
+            return [[r.weighted(less if r.intent == SEVERAL else 1) for r in whole]]
+        held = sum(guess.chance for guess in guesses if guess.intent == "hold")
+        most = min(1 - held, for_it / (for_it + against * (1 - several.chance)))
+        return [[_within_a_message(request, most) for request in part] for part in parts]
+
+    def _cut(self, pieces: list[Sequence[Word]], chance: float) -> tuple[list[Readings], float]:
+        """The requests among the pieces, and how clearly the worst piece is one, or is none."""
+        if any(all(word.of(*_NO_REQUEST) for word in piece) for piece in pieces):
+            return [], 0  # "… and the 13" belongs to what came before
+        parts: list[Readings] = []
+        merits = []
+        for part in (part for piece in pieces for part in self._parts(piece, _MOSTLY)):
+            guesses = self._guesses(part[0].words)
+            idle = sum(guess.chance for guess in guesses if guess.intent in IDLE)
+            asked = [guess.chance for guess in guesses if guess.intent not in (*IDLE, SEVERAL)]
+            if idle > _MOSTLY and not part[0].has("digits"):
+                merits.append(idle)
+                continue
+            # "Make it dark and leave the size alone" is better read as one request.
+            merits.append(sum(asked[:2]) * (_FOR_HOLDING if part[0].intent == "hold" else 1))
+            if not (parts and _repeats(part[0], parts[-1][0])):
+                parts.append(part)
+        return (parts, chance * min(merits)) if len(parts) > 1 else ([], 0)
+
+    def _readings(self, words: Sequence[Word]) -> Readings:
+        found = []
+        for index, guess in enumerate(self._guesses(words)):
+            if index and guess.chance < _WORTH_READING:
+                break
+            chances = dict(guess.roles)
+            if guess.intent in LEANING:  # only the last edit tells a name from a text
+                chances["text"] = chances["text"] + chances.pop("person")
+            for roles, chance, sure in assignments(words, chances, guess.intent in _OF_PAIRS):
+                request = Request(self._message, words, roles, guess.intent, chance, sure)
+                found.append(request.weighted(guess.chance))
+        return sorted(found, key=lambda request: -request.chance)
+
+    def _guesses(self, words: Sequence[Word]) -> list[Guess]:
+        if (key := tuple(words)) not in self._guessed:
+            guesses = self._intents.guesses(words, self._people)
+            self._guessed[key] = _with_themes_pooled(_with_searches_pooled(guesses))
+        return self._guessed[key]
 
     def _dictated(self, words: Sequence[Word]) -> list[Word] | None:
-        """With all that follows a colon as a quotation, which may then hold anything."""
-        colon = next((index for index, word in enumerate(words) if word.text == ":"), None)
-        if not colon or not (text := self._message[words[colon].end :].strip()):
+        """With all that follows the colon as a quotation, which may then hold anything."""
+        colons = [index for index, word in enumerate(words) if word.text == ":"]
+        if len(colons) != 1 or not (colon := colons[0]):
+            return None
+        if not (text := self._message[words[colon].end :].strip()):
+            return None
+        if self.likeliest(words[:colon]).intent not in _WRITING:
             return None
         rest = Word('""', f'"{text}"', words[colon].end, len(self._message), frozenset({"quoted"}))
         return [*words[: colon + 1], rest]
 
 
-def _chosen(guesses: Sequence[Guess], words: Sequence[Word]) -> Guess:
-    """The likeliest, unless a near rival does no harm and may help: a search, or an offer."""
-    best, second, *_ = guesses
-    named = any(word.of("digits", "page", "pages", "book") for word in words)
-    if second.intent == "search" and not named and second.chance > best.chance / 2:
-        return second
-    passive = ("hold", "unsupported", "help", *_IDLE)
-    idle = best.intent in ("hold", *_IDLE) and second.intent not in passive
-    return second if idle and second.chance >= _WORTH_AN_OFFER else best
+def _sums_up(whole: Request, parts: Sequence[Readings]) -> bool:
+    """ "Remove 9 and also 13" comes to the same, cut or not."""
+    requests = [best for best, *_ in parts]
+    alike = whole.intent in _OF_LISTS and {r.intent for r in requests} <= {whole.intent, "again"}
+    return alike and _named([whole]) == _named(requests) and whole.chance > _WORTH_A_CUT
+
+
+def _within_a_message(part: Request, most: float) -> Request:
+    """Alone, "first remove 7" sounds like a plan. The whole message has said whether it is one."""
+    slight = part.intent == "hold" and part.chance < 1 - _MOSTLY
+    return replace(part.weighted(_FOR_HOLDING if slight else 1), sureness=min(part.sureness, most))
+
+
+def _is_overfull(whole: Request) -> bool:
+    """It has more numbers than one request can take."""
+    numbers = {word.value for word in whole.words if word.of("digits")}
+    return not whole.sureness or (whole.intent == "swap" and len(numbers) == 4)
+
+
+def _named(requests: Sequence[Request]) -> set[int]:
+    pairs = (pair for r in requests for pair in zip(r.words, r.roles, strict=True))
+    return {word.value for word, role in pairs if role and word.value}
+
+
+def _repeats(request: Request, before: Request) -> bool:
+    """In "7 goes where 13 is, and 13 where 7 is", a second swap would undo the first."""
+    numbers, earlier = ({w.value for w in r.words if w.of("digits")} for r in (request, before))
+    return request.intent in (before.intent, "again") and len(numbers) > 1 and numbers == earlier
 
 
 def _with_searches_pooled(guesses: list[Guess]) -> list[Guess]:
@@ -97,18 +165,7 @@ def _with_themes_pooled(guesses: list[Guess]) -> list[Guess]:
     """Doubt between two themes is no doubt that a theme is wanted. The chat then asks which."""
     themes = [guess for guess in guesses if guess.intent.partition("_")[0] == "theme"]
     chance = sum(guess.chance for guess in themes)
-    if not themes or themes[0].chance >= SURE or chance <= guesses[0].chance:
+    if not themes or themes[0].chance > chance / 2 or chance <= guesses[0].chance:
         return guesses
-    best = themes[0] if themes[0].chance > chance / 2 else replace(themes[0], intent="theme")
-    return [best, *(guess for guess in guesses if guess not in themes), *themes[1:]]
-
-
-def _pieces(words: Sequence[Word], guess: Guess) -> list[Sequence[Word]]:
-    """Cut where a further request starts. Neighbours such as a comma and "then" share one cut."""
-    chances = guess.roles[NEXT]
-    stretches = groupby(range(1, len(words)), lambda index: chances[index] > _NEAR_A_CUT)
-    runs = [list(run) for likely, run in stretches if likely]
-    strong = [run for run in runs if chances[run].sum() > 0.5]
-    chosen = strong or sorted(runs, key=lambda run: chances[run].sum())[-1:]
-    cuts = [run[int(chances[run].argmax())] for run in chosen]
-    return [words[first:stop] for first, stop in pairwise([0, *cuts, len(words)]) if cuts]
+    others = [guess for guess in guesses if guess not in themes]
+    return [replace(themes[0], intent="theme", chance=chance), *others]

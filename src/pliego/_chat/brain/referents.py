@@ -1,37 +1,21 @@
 """From a request's words to photos and pages, given the book and what was spoken of before."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 
+from pliego._album import edits
 from pliego._album.model import Book
+from pliego._chat.brain.focus import Focus
 from pliego._chat.brain.numbers import numbers
 from pliego._chat.brain.requests import Question, Request
 from pliego._chat.brain.roles import PHOTOS
-from pliego._chat.brain.words import Word, tokens
+from pliego._chat.brain.words import Word, ends_in_a_pronoun, tokens
 from pliego._chat.tools.desk import LISTED, Desk, Selection
-from pliego._chat.turns import Exchange, Outcome
+from pliego._language import fold
+from pliego._library.people import all_people
 
-
-@dataclass(frozen=True, slots=True)
-class Focus:
-    """What "those", "it" and "there" stand for."""
-
-    result: int | None = None
-    """The handle of the photos last shown."""
-    photos: tuple[int, ...] = ()
-    """The photos last edited or asked about, if that came after."""
-    page: int | None = None
-
-    @classmethod
-    def after(cls, events: Iterable[Exchange | Outcome], start: "Focus | None" = None) -> "Focus":
-        focus = start or cls()
-        for event in events:
-            if event.shown:
-                focus = replace(focus, result=event.shown.handle, photos=())
-            if event.photos or event.pages or event.changed:
-                page = event.pages[-1] if 0 < len(event.pages) <= 2 else None
-                focus = replace(focus, photos=event.photos, page=page)
-        return focus
+_POINTING = ("it", "one", "this", "those", "there", "the", "after", "before", "same", "new", "yes")
 
 
 @dataclass(slots=True)
@@ -44,12 +28,21 @@ class Referents:
     focus: Focus
     found: int | None = None
     """The handle of the search for the photos that the request describes."""
+    one_of_several: bool = False
+    unsure: bool = False
+    """Something had to be assumed, so the change is only offered."""
     _taken: set[str] = field(default_factory=set)
 
     @property
     def has_numbers_left(self) -> bool:
         left = {*self.request.roles} - self._taken - {""}
         return any(word.of("digits") for role in left for word in self.request.marked(role))
+
+    @property
+    def is_astray(self) -> bool:
+        """With a page in view, "give it a title" hardly means the book."""
+        untold = self.request.intent == "book_title" and not self.request.has("book", "cover")
+        return untold and (self.focus.on_the_page or isinstance(self.focus.edit, edits.MovePage))
 
     def has(self, *roles: str) -> bool:
         return any(role in self.request.roles for role in roles)
@@ -87,16 +80,44 @@ class Referents:
             return tuple(n if n >= 0 else max(count + 1 + n, 1) for n in found)
         if count and any(word.of("all") for word in words):
             return tuple(range(1, count + 1))
-        step = self.step(role)
-        if self.focus.page is None or not (step or any(map(_points, words))):
+        step, page = self.step(role), self.page_in_view()
+        if page is None or self.request.means_any("page", "pages"):
             raise Question("page")
-        return (self.focus.page + step,)
+        self.unsure |= not (step or self._points(role))
+        return (page + step,)
 
     def page(self, role: str = "page") -> int:
         pages = self.pages(role)
         if len(pages) != 1:
             raise Question("page")
         return pages[0]
+
+    def page_in_view(self) -> int | None:
+        """That of the photos last spoken of, or else the last one shown or changed."""
+        pages = {self.book.page_of(number) for number in self.focus.photos}
+        if self.focus.attempt is None and self.request.intent == "place":
+            return self.focus.page or next(iter(pages), None)  # "there" is not where "it" is
+        return (pages.pop() if len(pages) == 1 else None) or (None if pages else self.focus.page)
+
+    def photo_in_view(self) -> int | None:
+        """The one photo last spoken of or found."""
+        focus = self.focus
+        if focus.photos or focus.result is None or len(self.desk.result(focus.result)) != 1:
+            return focus.photos[0] if len(focus.photos) == 1 else None
+        return self.desk.numbers(Selection(result=focus.result))[0]
+
+    def person(self, typed: str) -> str:
+        """A first name is enough for somebody whom the library knows."""
+        people = all_people(self.desk.library)
+        name = typed.strip("\"'“”„‘’«» ").removesuffix("'s").removesuffix("’s")
+        if fold(name) not in (parts := self.desk.name_parts()) and fold(name)[:-1] in parts:
+            name = name.removesuffix("s")  # "Omris Markierung"
+        known = [p for p in people if fold(p) == fold(name)] or [
+            p for p in people if fold(name) in fold(p).split()
+        ]
+        if len(known) > 1:
+            raise Question("person")
+        return known[0] if known else name.title() if name.islower() else name
 
     def step(self, role: str = "page") -> int:
         """1 for "the next page", -1 for "the previous one"."""
@@ -111,9 +132,28 @@ class Referents:
 
     def photos(self, ranges: bool = True) -> Selection:
         """The photos that the request is about, in whichever ways it names them."""
+        selection = self._named(ranges)
+        return self.without_exceptions(selection) if self.has("but") else selection
+
+    def without_exceptions(self, selection: Selection) -> Selection:
+        """In "all but 19" the number is a photo's, and in "all but the third" a position."""
+        numbers, excepted = self.desk.numbers(selection), self.values("but")
+        if any(word.of("rank") for word in self.request.marked("but")):
+            excepted = [numbers[n - (n > 0)] for n in excepted if 0 < abs(n) <= len(numbers)]
+        if not excepted or not {*excepted} < {*numbers}:
+            raise Question("photos")
+        return self.by_number([number for number in numbers if number not in excepted])
+
+    def _named(self, ranges: bool) -> Selection:
         named = self.values("photo", ranges)
+        self.unsure |= named == [2] and any(  # "those two" may be no photo's number
+            before.of("those") and word.value == 2 and word.typed.isalpha()
+            for before, word in pairwise(self.request.words)
+        )
         # In "take 13 off that page", it does not matter which page that is.
         placed = self.values("from") if named else self.has("from")
+        if self.has("page") and named and self.book.placed.keys().isdisjoint(named):
+            placed = False  # nor in "26 on page 1 rather than on page 2"
         there = self.desk.on_pages(self.pages("from")) if placed else None
         found = [self._numbered(named, there)] if named else []
         if self.has("pick"):
@@ -128,9 +168,12 @@ class Referents:
         return self._single(self.photos())
 
     def other(self, role: str) -> int:
-        """The photo that others go next to."""
-        named = self.values(role)
-        return self._single(self.by_number(named or self.focus.photos))
+        """The photo that others go next to. Of several on one page, the outermost."""
+        named = self.desk.numbers(self.by_number(self.values(role) or self.focus.photos))
+        if len(pages := {self.page_of(number) for number in named}) > 1:
+            raise Question("one_photo")
+        in_order = [number for number in self.book.pages[pages.pop() - 1].photos if number in named]
+        return in_order[-1 if role == "beside" else 0]
 
     def by_number(self, numbers: Sequence[int]) -> Selection:
         """A long list goes by handle, so that it stays out of the transcript."""
@@ -176,19 +219,36 @@ class Referents:
         focus, single = self.focus, self.has("photo") and not self.has("those")
         if there is not None and not single:
             return self.by_number(there)
-        if not self.has(*PHOTOS) or (focus.result is None and not focus.photos):
+        if self.request.means_any("photo", "photos") or not (focus.result or focus.photos):
             raise Question("photos")
-        recent = (single or len(focus.photos) > 1) and not self.request.has("all")
+        if not self.has(*PHOTOS):
+            if self.request.has("photos", "both") or (photo := self.photo_in_view()) is None:
+                raise Question("photos")
+            return self.by_number([photo])
+        self.unsure |= single and not self._points("photo")
+        every = any(word.of("all") for word in self.request.words[: self._after("those") + 1])
+        # "Die" and "sie" may be one photo or many.
+        pronouns = [word for word in self.request.marked("those") if word.of("it", "one")]
+        either = bool(pronouns) and not every
+        if either and len(focus.photos) == 1 and not focus.same_message:
+            self.unsure |= any(word.of("those") for word in pronouns)
+        recent = single or either or ((focus.same_message or len(focus.photos) > 1) and not every)
         if focus.photos and (recent or focus.result is None):
             selection = self.by_number(focus.photos)
         else:
             selection = Selection(result=focus.result)
-        counted = [n for n in self.values("those") if n > 1]  # "all four"
+        counted = [n for n in self.values("those") if n > 1] or [2] * self.request.has("both")
         if single:
             self._single(selection)
-        elif counted and counted != [len(self.desk.numbers(selection))]:
-            raise Question("photos")
+        elif counted and counted != [len(self.desk.numbers(selection))]:  # "all four"
+            if len(counted) > 1 or counted[0] > len(focus.handled):
+                raise Question("photos")
+            return self.by_number(focus.handled[-counted[0] :])
         return selection
+
+    def _after(self, role: str) -> int:
+        """The index of the word that follows the role's last."""
+        return max((n for n, own in enumerate(self.request.roles, 1) if own == role), default=0)
 
     def _single(self, selection: Selection) -> int:
         found = self.desk.numbers(selection)
@@ -196,7 +256,9 @@ class Referents:
             raise Question("one_photo")
         return found[0]
 
-
-def _points(word: Word) -> bool:
-    """ "There", "it", or a verb with "it" joined on."""
-    return word.of("it", "this", "there", "the") or word.text.endswith(("la", "le"))
+    def _points(self, role: str) -> bool:
+        """The role's words are "there" or "it", and no name or unread number, or it has none."""
+        words = self.request.marked(role)
+        return not words or any(
+            word.of(*_POINTING) or ends_in_a_pronoun(word, self.desk.language) for word in words
+        )

@@ -1,13 +1,19 @@
 """What a message, or a part of it, asks for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from pliego._chat.brain.roles import PHOTOS
 from pliego._chat.brain.words import BEFORE_A_NUMBER, Word
 
+IDLE = ("vague", "thanks")
+LEANING = ("again", "meant")
+"""The intents that take what they leave out from the last edit."""
+
+_BESIDE = 3  # words
 _OWN_WORDS = ("text", "find")
+_BARE = ("photo", "photos", "one", "the", "all", "of", "this", "those")
 
 
 class Question(Exception):
@@ -20,13 +26,37 @@ class Question(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """One way to read it."""
+
     message: str
     words: Sequence[Word]
     roles: Sequence[str]
     """Of each word; empty for most."""
     intent: str
+    chance: float
+    """By the words alone."""
     sureness: float
-    """From 0 to 1."""
+    """From 0 to 1. Until the readings are weighed, it is the most that it can come to."""
+
+    def weighted(self, factor: float) -> "Request":
+        return replace(self, chance=self.chance * factor)
+
+    @property
+    def describes_photos(self) -> bool:
+        return not all(word.of(*_BARE) for word in self.marked("find"))
+
+    @property
+    def describes_in_passing(self) -> bool:
+        """A description is part of a remark if it stands far from "this" or "the first"."""
+        if "find" not in self.roles or self.intent == "swap":
+            return False
+        if self.intent == "new_page" and self.has("blank"):
+            return True
+        named = [
+            index for index, role in enumerate(self.roles) if role in ("find", "photo", "pick")
+        ]
+        apart = any(after - index > _BESIDE for index, after in pairwise(named))
+        return apart and len({self.roles[index] for index in named}) > 1
 
     @property
     def text(self) -> str:
@@ -34,10 +64,32 @@ class Request:
 
     @property
     def wavers(self) -> bool:
-        """It has a choice or an exception: "4 or 5", "all except 4"."""
+        """It has a choice such as "4 or 5", or an exception or hundreds that were not read."""
         own = [w for w, role in zip(self.words, self.roles, strict=True) if role not in _OWN_WORDS]
         said = [word for word in own if not word.of("to", *BEFORE_A_NUMBER)]
-        return any(word.of("or", "except") and after.value for word, after in pairwise(said))
+        kinds = ("or",) if "but" in self.roles else ("or", "except")
+        choice = any(word.of(*kinds) and after.value for word, after in pairwise(said))
+        return choice or any(a.value and b.of("hundred") for a, b in pairwise(own))
+
+    @property
+    def negated(self) -> list[tuple[Word, str]]:
+        """Numbers such as that of "but not photo 5", with their roles. "No 5" negates none."""
+        pairs = zip(self.words, self.roles, strict=True)
+        said = [(word, role) for word, role in pairs if not word.of(*BEFORE_A_NUMBER)]
+        return [
+            after for (word, _), after in pairwise(said[1:]) if word.of("not") and after[0].value
+        ]
+
+    @property
+    def repair(self) -> Sequence[Word]:
+        """What follows the last ", sorry" or ", no,"."""
+        words = self.words
+        for index in range(len(words) - 2, 0, -1):
+            before, word, after = words[index - 1 : index + 2]
+            plain = not word.of("not", "instead")  # "no la 5" and "rather than 5" repair nothing
+            if before.of("sign") and word.of("sorry") and (plain or after.of("sign")):
+                return words[index + 1 :]
+        return ()
 
     @property
     def adds_an_empty_page(self) -> bool:
@@ -46,6 +98,13 @@ class Request:
     def has(self, *kinds: str) -> bool:
         return any(word.of(*kinds) for word in self.words)
 
+    def means_any(self, *nouns: str) -> bool:
+        """It speaks of "a page" or "some photo", and so not of the one in view."""
+        own = [w for w, role in zip(self.words, self.roles, strict=True) if role != "text"]
+        if self.intent in ("full_page", "new_page", "similar"):
+            return False  # "give it a page", "some photos like that"
+        return any(word.of("a", "other") and noun.of(*nouns) for word, noun in pairwise(own))
+
     def span(self, role: str) -> str:
         """The message from the role's first word to its last."""
         marked = self.marked(role)
@@ -53,3 +112,7 @@ class Request:
 
     def marked(self, role: str) -> list[Word]:
         return [word for word, own in zip(self.words, self.roles, strict=True) if own == role]
+
+
+Readings = list[Request]
+"""Of the same words, the likeliest first."""

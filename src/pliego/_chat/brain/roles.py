@@ -1,6 +1,9 @@
-"""From each word's chances to one role for it, and how certain that choice is."""
+"""From each word's chances to the likely ways of giving the words their roles."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,54 +12,151 @@ from pliego._chat.brain.words import BEFORE_A_NUMBER, NOTHING, Word
 
 PHOTOS = ("photo", "pick", "those", "find")
 """The roles that name the photos of a request."""
+ILL_FORMED = 0.25
+"""People seldom ask for what is incomplete, impossible or already so."""
 
-_OF_PHOTOS = ("photo", "beside", "ahead")
+_OF_PHOTOS = ("photo", "beside", "ahead", "but")
 _OF_PAGES = ("page", "from", "after", "before", "to")
+_OWN_WORDS = ("find", "text")
+_LINKS = ("and", "also", "sign", "through", "to", "of")
+_IN_A_LIST = (*BEFORE_A_NUMBER, *_LINKS, "photos", "pages", "one", "cardinal", "rank")
+_MOST_VARIED, _MOST_KEPT = 4, 5
+_POSSIBLE = 0.04
+_DESCRIBED = 0.92  # at most: any noun in a remark looks like a description
 _STRICTER = 1.5  # a text that lacks a word is harder to notice than a wrong photo
 _JOINING = (",", ";", ":", "=", ".", "?", "-", "–", "—")
 
 
-def assigned(words: Sequence[Word], chances: dict[str, Floats]) -> tuple[list[str], float]:
-    """The role of each word, and the chance of the least certain choice that matters."""
+class Assignment(NamedTuple):
+    roles: list[str]
+    chance: float
+    sureness: float
+    """Of the least certain choice that matters, and for which no other assignment stands."""
+
+
+class _Choice(NamedTuple):
+    indexes: list[int]
+    role: str
+    chance: float
+
+
+def assignments(
+    words: Sequence[Word], chances: dict[str, Floats], pairs: bool = False
+) -> list[Assignment]:
+    """With `pairs`, two numbers of one role may stand apart, as they do in a swap."""
     chances = _as_the_nouns_say(words, chances)
+    likeliest, certainty = _likeliest(words, chances)
+    if not pairs and _describes_numbered_photos(words, likeliest):
+        likeliest = ["" if role == "find" else role for role in likeliest]
+    choices = sorted(_choices(words, likeliest, chances), key=lambda options: options[0].chance)
+    certainty = min([certainty, *(options[0].chance for options in choices[_MOST_VARIED:])])
+    found = []
+    for chosen in product(*choices[:_MOST_VARIED]):
+        changed = {index: choice.role for choice in chosen for index in choice.indexes}
+        roles = [changed.get(index, role) for index, role in enumerate(likeliest)]
+        chance = math.prod(choice.chance for choice in chosen)
+        if _are_lists(words, roles, pairs):
+            sure = min(certainty, _lacks_no_photos(words, roles, chances))
+            found.append(Assignment(roles, chance, sure))
+        else:
+            found.append(Assignment(roles, chance * ILL_FORMED, 0))
+    return sorted(found, key=lambda each: -each.chance)[:_MOST_KEPT]
+
+
+def _likeliest(words: Sequence[Word], chances: dict[str, Floats]) -> tuple[list[str], float]:
+    """Each word's role, and how certain the extent of a text or a name is."""
     names = list(chances)
     roles = [names[index] for index in np.argmax([*chances.values()], axis=0)]
-    links = [word.of("and", "sign") for word in words]
     roles = [
-        "" if link and role != "find" else role for link, role in zip(links, roles, strict=True)
+        "" if word.of("and", "sign") and role != "find" else role
+        for word, role in zip(words, roles, strict=True)
     ]
+    if "find" in roles and "pick" in chances:
+        first, *others = (index for index, role in enumerate(roles) if role == "find")
+        if words[first].of("rank") and others and not words[others[0]].value:
+            roles[first] = "pick"  # "the last waterfall" is one photo
+            chances["pick"][first] += chances["find"][first]
+            chances["find"][first] = 0
     sure = [1.0]
-    for name in {"text", "person"} & {*names}:
+    for name in sorted({"text", "person"} & {*names}):
         inside, certainty = _stretch(words, chances[name])
         roles = [name if i in inside else "" if r == name else r for i, r in enumerate(roles)]
         sure.append(certainty)
-    for index, (word, role) in enumerate(zip(words, roles, strict=True)):
-        if word.of("digits") and role not in ("find", "text"):
-            sure.append(chances[role][index])
-        elif word.value and role not in ("find", "text"):
-            sure.append((1 + chances[role][index]) / 2)  # "a" and "last" may be mere words
-    said = [pair for pair in zip(words, roles, strict=True) if not pair[0].of(*BEFORE_A_NUMBER)]
-    for (one, role), (link, _), (other, also) in zip(said, said[1:], said[2:], strict=False):
-        paired = one.of("digits") and link.of("and") and other.of("digits")
-        if paired and role != also and (role, also) != ("after", "before"):
-            sure.append(0)  # the numbers of "2 and 9" belong together
-    missing = [] if {*roles} & {*PHOTOS} else PHOTOS
-    sure += [
-        1 - chances[name].max(initial=0, where=np.logical_not(links))
-        for name in missing
-        if name in chances
-    ]
     return roles, float(min(sure))
+
+
+def _describes_numbered_photos(words: Sequence[Word], roles: Sequence[str]) -> bool:
+    """As "26, the one with the cake" does, and "26 and the one with the cake" does not."""
+    numbered = [i for i, role in enumerate(roles) if role == "photo" and words[i].of("digits")]
+    gaps = [sorted((i, n)) for i, role in enumerate(roles) if role == "find" for n in numbered]
+    first, last = min(gaps, key=lambda gap: gap[1] - gap[0], default=(0, 0))
+    return bool(gaps) and not any(word.of("and", "also") for word in words[first:last])
+
+
+def _choices(
+    words: Sequence[Word], roles: Sequence[str], chances: dict[str, Floats]
+) -> list[list[_Choice]]:
+    """For each number, pronoun and description, the roles that it may have, its own first."""
+    found = []
+    for index, (word, own) in enumerate(zip(words, roles, strict=True)):
+        if (word.value or word.of("digits")) and own not in (*_OWN_WORDS, "person"):
+            total = sum(float(each[index]) for each in chances.values()) or 1
+            shares = {name: float(each[index]) / total for name, each in chances.items()}
+            others = [n for n in chances if n not in (own, *_OWN_WORDS) and shares[n] > _POSSIBLE]
+            found.append([_Choice([index], name, shares[name]) for name in (own, *others)])
+    for own in ("photo", "page", "those"):  # a pronoun may be a mere word
+        marked = [index for index, role in enumerate(roles) if role == own]
+        if marked and not any(words[index].value for index in marked):
+            chance = float(chances[own][marked].max())
+            found.append([_Choice(marked, own, chance), _Choice(marked, "", 1 - chance)])
+    if described := [index for index, role in enumerate(roles) if role == "find"]:
+        chance = min(float(chances["find"][described].max()), _DESCRIBED)
+        found.append([_Choice(described, "find", chance), _Choice(described, "", 1 - chance)])
+    return found
+
+
+def _lacks_no_photos(
+    words: Sequence[Word], roles: Sequence[str], chances: dict[str, Floats]
+) -> float:
+    """If no word has a photo's role, the chance that rightly none has."""
+    plain = [not (word.value or word.of("and", "sign")) for word in words]
+    missing = [] if {*roles} & {*PHOTOS} else chances.keys() & {"pick", "those", "find"}
+    return min((1 - float(chances[n].max(initial=0, where=plain)) for n in missing), default=1)
+
+
+def _are_lists(words: Sequence[Word], roles: Sequence[str], pairs: bool) -> bool:
+    """The numbers of "2 and 9" share a role. Those of "2, sorry, 9" and "2, not 9" never do."""
+    numbered = [i for i, word in enumerate(words) if word.value and roles[i] not in _OWN_WORDS]
+    for one, other in pairwise(numbered):
+        between = [w for w in words[one + 1 : other] if not w.of(*BEFORE_A_NUMBER)]
+        joined = len(between) == 1 and between[0].of("and")
+        differ = roles[one] != roles[other] and (roles[one], roles[other]) != ("after", "before")
+        if joined and differ and words[one].of("digits") and words[other].of("digits"):
+            return False
+    for role in set() if pairs else {*roles} - {""}:
+        for one, other in pairwise(index for index in numbered if roles[index] == role):
+            inside = words[one + 1 : other]
+            listed = all(word.of(*_IN_A_LIST) and not word.of("not") for word in inside)
+            if words[one].value != words[other].value and not listed:
+                return False
+    return True
 
 
 def _as_the_nouns_say(words: Sequence[Word], chances: dict[str, Floats]) -> dict[str, Floats]:
     """The number in "page 3" or "3 photos" is no photo, nor is "photo 3" or "all four" a page."""
     found = {name: each.copy() for name, each in chances.items()}
+    figures = sum(word.typed.isdigit() for word in words)
     padded = [NOTHING, *words, NOTHING]
     for index, (before, word, after) in enumerate(zip(padded, words, padded[2:], strict=False)):
         counts = after.of("photos") and not before.of("photo", "photos", "number", "page")
         no_photo = counts or before.of("page")
-        unfit = _OF_PHOTOS if no_photo else _OF_PAGES if before.of("photo", "all") else ()
+        unfit: Sequence[str] = (
+            _OF_PHOTOS if no_photo else _OF_PAGES if before.of("photo", "all") else ()
+        )
+        if counts and not any(each.of("rank") for each in words):
+            unfit = (*unfit, "pick")
+        if word.value == 2 and word.typed.isalpha() and before.of("those") and figures == 2:
+            unfit = (*_OF_PHOTOS, *_OF_PAGES)  # "1 and 3 are done, lock those two"
         for name in found.keys() & unfit if word.of("digits", "cardinal") else ():
             found[name][index] = 0
     return found

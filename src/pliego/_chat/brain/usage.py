@@ -1,43 +1,19 @@
-"""What the examples' words tell without a model: the language, and whether it is a plain search."""
+"""What the examples' words tell without a model: how words are used, and plain searches."""
 
 import math
 import re
 from collections import Counter
 from functools import cache
-from itertools import takewhile
 
 from pliego._chat.brain.examples import sections, unmarked
-from pliego._chat.brain.words import split, tokens
-from pliego._language import LANGUAGES, fold
+from pliego._chat.brain.words import split
+from pliego._language import fold
 
-_LETTERS = re.compile(r"[^\W\d_]+")
-_UNSEEN = 0.15  # how often a word is taken to occur in examples that lack it
-_MOST_EVIDENCE = 5.0  # of one word, as a logarithm. A caption's words may be in any language.
-_DETECTED = 1.5
+LETTERS = re.compile(r"[^\W\d_]+")
 _ODDS_OF_A_DIG, _ODDS_OF_A_LOOKUP = 1.8, 0.0
 _ODDS_OF_AN_ORDER = -0.8  # of one word, such as "add"
 _YEARS = 1800
 _OF_THE_BOOK = ("page", "pages", "book", "cover", "theme", "mood", "how_many", "quoted")
-
-
-def language_of(message: str, spoken: str, detected: str) -> str:
-    """The language whose examples use the message's words most.
-
-    `detected` is the search's guess, which knows far more words but none of the book's. `spoken` is
-    the conversation's language, and holds for an answer such as "ok" or "page 3".
-    """
-    if all(word.kinds for word in split(message, spoken)):
-        return spoken
-    # What follows a colon is a caption.
-    framing = takewhile(lambda word: word.text != ":", tokens(message))
-    said = [part for word in framing for part in _LETTERS.findall(word.text)]
-    scores = {code: (code == spoken) + _DETECTED * (code == detected) for code in LANGUAGES}
-    for word in said:
-        uses = {code: sum(counts[word] for counts in _counts(code)) for code in LANGUAGES}
-        for code in LANGUAGES:
-            share = (uses[code] + _UNSEEN) / (max(uses.values()) + _UNSEEN)
-            scores[code] += max(math.log(share), -_MOST_EVIDENCE)
-    return max(LANGUAGES, key=scores.__getitem__)
 
 
 def is_plain_search(message: str, language: str, lookup: bool) -> bool:
@@ -51,10 +27,14 @@ def is_plain_search(message: str, language: str, lookup: bool) -> bool:
             return False
     searches, others = _counts(language)
     usual = searches.total() / others.total()
-    said = _LETTERS.findall(fold(message))
+    said = LETTERS.findall(fold(message))
     odds = [math.log((searches[word] / usual + 1) / (others[word] + 1)) for word in said]
     needed = _ODDS_OF_A_LOOKUP if lookup else _ODDS_OF_A_DIG
     return sum(odds) >= needed and min(odds, default=0) > _ODDS_OF_AN_ORDER
+
+
+def uses_of(folded: str, language: str) -> int:
+    return sum(counts[folded] for counts in _counts(language))
 
 
 def spellings(language: str) -> Counter[str]:
@@ -67,7 +47,7 @@ def _typed(language: str) -> tuple[Counter[str], Counter[str]]:
     """The words of searches, and of the other examples."""
     found = dict(sections(language))
     texts = found.pop("search") + found.pop("narrow"), "".join(found.values())
-    searches, others = (Counter(_LETTERS.findall(unmarked(text).lower())) for text in texts)
+    searches, others = (Counter(LETTERS.findall(unmarked(text).lower())) for text in texts)
     return searches, others
 
 

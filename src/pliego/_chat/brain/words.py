@@ -9,13 +9,15 @@ from pliego._language import fold, words
 
 BEFORE_A_NUMBER = ("the", "photo", "page", "number")
 """Kinds of word that may stand between two numbers that belong together."""
+SIGNS = frozenset({"sign"})
 
 _QUOTED = (
     r'"[^"]*"|“[^”]*”|„[^“”"]*[“”"]|«[^»]*»|»[^«]*«'
     r"|(?<!\w)['‘‚](?![smnt]\b)(?:[^'’‘]|(?<=\w)['’](?=\w))*['’‘](?!\w)"
 )
 _WORD = r"\d+(?:\.\d+)?|[^\W\d_]+(?:['’][st]\b|['’](?=\w))?"
-_SIGN = r"<?[-=]+>|\.{3}|[#,;:=.!?&+…→↔—]|(?<![^\d ])[-–]+(?![^\d ])"
+_SIGN = r"<?[-=]+>|\.{3}|[#,;:=.!?&+…→↔—]|(?<![^\d ])[-–]+(?![^\d ])|(?<= )/(?= )"
+_ITEM = re.compile(r"(?<![^\s:])[1-5]\)")
 _TOKEN = re.compile(f"(?P<quoted>{_QUOTED})|{_WORD}|(?P<sign>{_SIGN})", re.IGNORECASE)
 _RESPELLED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _LONGEST_PHRASE = 5
@@ -44,7 +46,13 @@ NOTHING = Word("", "", 0, 0, frozenset({"nothing"}))
 
 def tokens(message: str) -> list[Word]:
     """The words, with only the kinds that all languages share."""
-    return [_word(match) for match in _TOKEN.finditer(message)]
+    found = [_word(match) for match in _TOKEN.finditer(message)]
+    items = {match.start() for match in _ITEM.finditer(message)}
+    if len(items) < 2 or "(" in message:
+        return found
+    # The numbers in "1) … 2) …" only set the requests apart.
+    apart = [Word(";", ";", w.start, w.end + 1, SIGNS) if w.start in items else w for w in found]
+    return apart[apart[0].of("sign") :]
 
 
 def split(message: str, language: str) -> list[Word]:
@@ -66,6 +74,21 @@ def phrases(listed: str) -> list[str]:
     """The folded phrases of a comma-separated entry."""
     cut = (" ".join(word.text for word in tokens(phrase)) for phrase in listed.split(","))
     return [phrase for phrase in cut if phrase]
+
+
+def ends_in_a_pronoun(word: Word, language: str) -> bool:
+    """As "ponla" does."""
+    return word.text.endswith(endings(language, "pronoun"))
+
+
+@cache
+def endings(language: str, kind: str) -> tuple[str, ...]:
+    return (*phrases(words(language)["chat"]["endings"][kind]),)
+
+
+def ordinal(language: str, value: int) -> str | None:
+    listed = words(language)["chat"]["numbers"]["ordinals"]
+    return str(listed[value - 1].partition(",")[0]) if 0 < value <= len(listed) else None
 
 
 def first_phrase(language: str, kind: str) -> str:
@@ -102,7 +125,7 @@ def _word(match: re.Match[str]) -> Word:
     if match["quoted"]:
         return Word('""', text, *span, frozenset({"quoted"}))
     if match["sign"]:
-        return Word(text, text, *span, frozenset({"sign", "through"} if text in "-–" else {"sign"}))
+        return Word(text, text, *span, SIGNS | {"through"} if text in "-–" else SIGNS)
     if text.isdecimal():
         return Word(text, text, *span, frozenset({"digits"}), int(text[:_LONGEST_NUMBER]))
     return Word(fold(text).rstrip("'"), text, *span)

@@ -60,6 +60,10 @@ class Desk:
     stop: threading.Event = field(default_factory=threading.Event)
     step: str = field(default_factory=lambda: uuid4().hex)
     """Joins the message's edits into one undo step."""
+    resumed: str = ""
+    """The earlier message that this one completes or agrees to."""
+    undone: int = 0
+    """The steps that the message has taken back. They join that step too."""
     calls: list[tuple[str, Outcome]] = field(default_factory=list)
     """The name and outcome of each tool call so far."""
 

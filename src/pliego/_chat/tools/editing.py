@@ -1,16 +1,17 @@
 """Tools that change the book. Each change is read back before it is reported."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 from pydantic_ai import RunContext, ToolReturn
 
 from pliego._album import books, edits
+from pliego._album.errors import EditError
 from pliego._album.model import Book, MarkKind
 from pliego._chat.tools import reports
 from pliego._chat.tools.desk import Desk, Selection, answer
-from pliego._chat.turns import Outcome
+from pliego._chat.turns import Attempt, Outcome
 from pliego._library.names import clean_name
 from pliego._library.photos import photos_by_number
 
@@ -74,12 +75,7 @@ def rebuild_album(ctx: RunContext[Desk], pages: int | None = None) -> ToolReturn
     Args:
         pages: Only if the user names a page count.
     """
-    desk = ctx.deps
-    return _write(
-        desk,
-        [edits.Improve(pages=pages)],
-        lambda: books.improve(desk.library, desk.album, pages=pages, group=desk.step),
-    )
+    return _apply(ctx.deps, [edits.Improve(pages=pages)])
 
 
 SmallEdit = Annotated[
@@ -113,27 +109,28 @@ def undo_change(ctx: RunContext[Desk], direction: Literal["undo", "redo"] = "und
     change = (books.undo if direction == "undo" else books.redo)(desk.library, desk.album)
     if not _landed(desk, before.book, change, []):
         return answer(Outcome(say=desk.say("lost"), status="lost"))
+    desk.undone += 1 if direction == "undo" else -1
     return answer(Outcome(say=desk.say(f"done.{direction}"), changed=True, pages=change.pages))
 
 
 def _apply(desk: Desk, changes: Sequence[edits.Edit]) -> ToolReturn:
-    return _write(
-        desk, changes, lambda: books.apply(desk.library, desk.album, changes, group=desk.step)
-    )
-
-
-def _write(
-    desk: Desk, changes: Sequence[edits.Edit], write: Callable[[], books.Change]
-) -> ToolReturn:
-    before = books.load(desk.library, desk.album).book
-    change = write()
+    before, undone = books.load(desk.library, desk.album), max(desk.undone, 0)
+    attempt = Attempt(edits=tuple(changes), revision=before.revision)
+    try:
+        change = books.apply(desk.library, desk.album, changes, group=desk.step, undone=undone)
+    except EditError as error:
+        return answer(Outcome(say=desk.cause(error), status="refused", attempt=attempt))
     photos = tuple(dict.fromkeys(n for edit in changes for n in reports.photos_of(edit)))
-    if not _landed(desk, before, change, changes):
+    if not _landed(desk, before.book, change, changes):
         return answer(Outcome(say=desk.say("lost"), status="lost"))
     if not change.changed:
-        return answer(Outcome(say=desk.say("unchanged"), photos=photos))
+        return answer(Outcome(say=desk.say("unchanged"), photos=photos, attempt=attempt))
+    desk.undone -= undone
     line = " ".join(reports.done(desk, edit, change.saved.book) for edit in changes)
-    return answer(Outcome(say=line, changed=True, photos=photos, pages=change.pages))
+    attempt = Attempt(edits=attempt.edits, revision=change.saved.revision, steps=1 + undone)
+    return answer(
+        Outcome(say=line, changed=True, photos=photos, pages=change.pages, attempt=attempt)
+    )
 
 
 def _landed(desk: Desk, before: Book, change: books.Change, changes: Sequence[edits.Edit]) -> bool:

@@ -60,12 +60,13 @@ def show_photos(
         total=len(found),
         cards=tuple(Card(id=p.id, why=p.description or "") for p in found[:_MOST_CARDS]),
     )
-    return _listing(Outcome(say=line, shown=shown, pages=tuple(pages)), numbers)
+    about = numbers if photos is not None and len(numbers) == 1 else ()
+    return _listing(Outcome(say=line, shown=shown, photos=about, pages=tuple(pages)), numbers)
 
 
 def _search(desk: Desk, words: str | None, within: int | None, like: int | None) -> ToolReturn:
     """Both routes are the one search engine, which takes the cheap one whenever it can."""
-    if words and not _is_excerpt(words, desk.message):
+    if words and not any(_is_excerpt(words, said) for said in (desk.message, desk.resumed)):
         raise ModelRetry("`words` must be copied from the user's message, or left out.")
     if like is not None:
         numbers = desk.numbers(Selection(numbers=[like]))
