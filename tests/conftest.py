@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,25 +10,6 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 # Resolved before any test moves HOME: the model cache is the one thing that tests share.
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 os.environ.setdefault("HF_HOME", str(_CACHE / "huggingface"))
-
-_LEARN = "from pliego._chat.brain import Intents; Intents(lambda step: None).prepare()"
-_AFTER_LEARNING = ("chat", "library", "models", "web")
-
-
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: item.path.parent.name in _AFTER_LEARNING)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _learning_meanwhile(request, _private_home):
-    """On a new computer the chat learns for minutes, which the first tests need not wait for."""
-    folders = {item.path.parent.name for item in request.session.items}
-    if "chat" not in folders or folders.issubset(_AFTER_LEARNING):
-        yield
-        return
-    with subprocess.Popen([sys.executable, "-c", _LEARN]) as learner:
-        yield
-        learner.terminate()
 
 
 @pytest.fixture(scope="session", autouse=True)

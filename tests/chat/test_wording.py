@@ -19,6 +19,7 @@ from pliego._album.edits import (
     SetText,
     SetTheme,
     Swap,
+    SwapPages,
 )
 from pliego._chat.brain import planning
 from pliego._chat.brain.examples import sections, unmarked
@@ -268,6 +269,15 @@ def test_an_unsure_change_is_offered_and_made_after_a_yes(
     assert sample.book == before
     sample.send(yes)
     assert sample.book == expected
+
+
+def test_a_yes_does_only_what_was_offered(sample, monkeypatch):
+    monkeypatch.setattr(planning, "SURE", 2)
+    assert "take photos 7 and 8 out" in sample.send("clear page 3").reply
+    before = sample.apply(SwapPages(first=2, second=3)).saved.book
+    assert "Shall I take photos 4, 5 and 6 out" in sample.send("yes").reply
+    assert sample.book == before
+    assert sample.send("yes").exchange.changed
 
 
 @pytest.mark.parametrize("answers", [["no"], ["yes?"], ["photo 4", "yes"], ["dogs", "yes"]])

@@ -3,7 +3,7 @@
 `intents` says what a message asks for and which words fill which role, as `learning` taught it.
 `reading` makes the possible readings of that, `trials` tries them on the book, and `sureness` picks
 one. `referents` turns its words into photos and pages, and `planning` makes the calls that
-`commands`, `placing` and `repeating` give.
+`commands`, `placing`, `writing` and `repeating` give.
 """
 
 from typing import NamedTuple

@@ -41,7 +41,8 @@ class Planner:
         answered = resumed(earlier[-1], desk) if earlier else None
         self._focus = Focus.after(earlier[:-1] if answered else earlier)
         desk.resumed = answered or ""
-        self._agreed = bool(answered) and earlier[-1].asked == "offer"
+        self._agreed = earlier[-1].reply if answered and earlier[-1].asked == "offer" else ""
+        """The offer that the user has said yes to."""
         self.message = answered or desk.message
         """The user's, or the request that it is the answer to."""
         self._reader = Reader(self.message, intents, desk.name_parts())
@@ -61,7 +62,7 @@ class Planner:
         parts = self._reader.parts(mended(words, desk.language))
         first, alone = self._weighed(parts[0]), len(parts) == 1
         searches = alone and first.intent == "search"
-        if searches or self._may_be_a_lookup(first, parts[0]):
+        if searches or (alone and self._may_be_a_lookup(first, parts[0])):
             yield self._search(desk.message, first.span("find") if searches else "")
             return None
         likeliest = [first, *(part[0] for part in parts[1:])]
@@ -137,9 +138,13 @@ class Planner:
             refs.unsure |= overlooks_a_negation(request, self._reader.likeliest)
             # In "unlock that one and lock 4", an unlocking that does nothing was misread.
             refs.unsure |= request.intent in ("lock", "unlock") and not last and tried(refs).fit < 1
-            self._unsure |= (request.sureness < SURE or refs.unsure) and not self._agreed
-            if self._unsure or not last:
-                self._offered += offer(desk, book, calls)
+            unsure = request.sureness < SURE or refs.unsure
+            if unsure or self._unsure or self._agreed or not last:
+                phrases = offer(desk, book, calls)
+                self._offered += phrases
+                if self._agreed:  # a change in the editor may have given the words another sense
+                    unsure = any(phrase not in self._agreed for phrase in phrases)
+            self._unsure |= unsure
             if last:
                 self._offer_if_unsure()
         yield from self._calls(calls)
@@ -153,11 +158,8 @@ class Planner:
     def _as_a_question(self, request: Request) -> Request:
         """With no edit to repeat, "and page 4?" asks what was last asked."""
         asked = _QUESTIONS.get(self._last_tools[-1]) if self._last_tools else None
-        if (
-            request.intent not in LEANING
-            or self._focus.attempt
-            or not (asked and any(request.roles))
-        ):
+        leaning = request.intent in LEANING and any(request.roles)
+        if not (asked and leaning) or self._focus.attempt:
             return request
         return replace(request, intent="show" if "page" in request.roles else asked)
 

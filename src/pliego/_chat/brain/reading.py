@@ -8,7 +8,8 @@ from pliego._chat.brain.examples import NEXT, SEVERAL
 from pliego._chat.brain.intents import Guess, Intents
 from pliego._chat.brain.requests import IDLE, LEANING, Question, Readings, Request
 from pliego._chat.brain.roles import ILL_FORMED, assignments
-from pliego._chat.brain.sureness import MOST_WORDS, SURE
+from pliego._chat.brain.sureness import SURE
+from pliego._chat.brain.suspicions import MOST_WORDS
 from pliego._chat.brain.words import Word
 
 _MOST_REQUESTS = 5

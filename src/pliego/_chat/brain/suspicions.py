@@ -1,0 +1,48 @@
+"""Kinds of request about which the network is too often sure and wrong. They are only offered."""
+
+from pliego._chat.brain.requests import Request
+from pliego._chat.brain.words import NOTHING
+
+MOST_WORDS = 70
+
+_TAKING_AWAY = ("remove", "remove_page", "erase_caption", "erase_title", "erase_subtitle")
+_LIKELY, _PLAINLY = 0.7, 0.9
+_SHORT = 7  # words
+
+
+def looks_wrong(request: Request) -> bool:
+    words, has = request.words, request.has
+    opening, following, *_ = (*words, NOTHING)
+    if len(words) > MOST_WORDS or (opening.of("if") and not following.of("sign")):
+        return True
+    contrary = request.intent == "redo" and has("undo") and not has("redo")
+    wonders = request.intent in _TAKING_AWAY and has("without") and words[-1].text == "?"
+    if wonders or _has_an_unread_repair(request):
+        return True
+    if contrary or (has("thanks_for") and not any(word.of("sign") for word in words[2:-1])):
+        return True
+    photos, picks = request.marked("photo"), request.marked("pick")
+    twice = photos and picks and (photos[0].value or photos[0].start < picks[0].start)
+    if twice and request.intent != "swap":
+        return True  # "keep 28, it is the last one of my mother", "make it the first one"
+    if request.intent.startswith("theme_"):  # "the gothic theme" names one that does not exist
+        unknown = has("the") and has("theme") and len(words) <= _SHORT and not has("mood", "a")
+        named = has("mood", "theme", "book", "page", "pages")
+        return unknown or not (named or request.chance > _PLAINLY)  # it may be small talk
+    if request.adds_an_empty_page:
+        return has("away") and not has("sign")  # "a page has to come out somewhere"
+    if request.intent == "meant":
+        plain = has("sorry", "not") or ("text" in request.roles and request.chance > _LIKELY)
+        return not plain or any(role for _, role in request.negated)
+    # The "to" of "change it to Marseille" is no part of a text, and "some words" is none at all.
+    first, second, *_ = (*request.marked("text"), NOTHING, NOTHING)
+    stray = first.typed.islower() and (second.typed[:1].isupper() or first.of("a", "other"))
+    return stray or (first is not NOTHING and has("quote"))
+
+
+def _has_an_unread_repair(request: Request) -> bool:
+    """In "12 pages, no, 8", the number that counts comes last."""
+    kept = len(request.words) - len(request.repair)
+    pairs = zip(request.repair, request.roles[kept:], strict=True)
+    later = [role for word, role in pairs if word.of("digits")]
+    return bool(later) and not any(later) and any(request.roles[:kept])

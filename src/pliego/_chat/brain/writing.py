@@ -1,0 +1,70 @@
+"""Commands that write and erase captions and titles."""
+
+import re
+from collections.abc import Callable
+
+from pliego._album import edits
+from pliego._chat.brain.calls import Call, changes
+from pliego._chat.brain.referents import Referents
+from pliego._chat.brain.requests import Question
+from pliego._chat.brain.roles import PHOTOS
+from pliego._chat.brain.usage import uses_of
+from pliego._language import fold
+
+_RARE = 5  # times in the examples
+
+
+def caption(refs: Referents, text: str) -> list[Call]:
+    if refs.has(*PHOTOS) or (not refs.has("page") and refs.photo_in_view()):
+        numbers = refs.desk.numbers(refs.photos())
+        return changes(*(edits.SetCaption(photo=number, text=text) for number in numbers))
+    if not refs.has("page"):
+        named = [n for n, own in refs.book.captions.items() if _quotes(refs, own, text)]
+        if len(named) != 1:
+            raise Question("target")
+        return changes(edits.SetCaption(photo=named[0], text=text))
+    return changes(*(edits.SetText(page=page, text=text) for page in refs.pages()))
+
+
+def page_title(refs: Referents, text: str) -> list[Call]:
+    """A page may go by the title that it has: "change Day two to Sintra"."""
+    titled = [n for n, page in enumerate(refs.book.pages, 1) if _quotes(refs, page.title, text)]
+    pages = titled if len(titled) == 1 and not refs.has("page") else refs.pages()
+    return changes(*(edits.SetText(page=page, field="title", text=text) for page in pages))
+
+
+def _quotes(refs: Referents, written: str, text: str) -> bool:
+    """The request has these words of the book, apart from the text that it gives."""
+    said = fold(refs.request.text.replace(text, "", 1))
+    return bool(written) and bool(re.search(rf"(?<!\w){re.escape(fold(written))}(?!\w)", said))
+
+
+def book_title(refs: Referents, text: str) -> list[Call]:
+    refs.unsure |= refs.is_astray or any(fold(p.title) == fold(text) for p in refs.book.pages)
+    return changes(edits.SetCover(title=text))
+
+
+def subtitle(refs: Referents, text: str) -> list[Call]:
+    return changes(edits.SetCover(subtitle=text))
+
+
+def with_its_text(
+    write: Callable[[Referents, str], list[Call]],
+) -> Callable[[Referents], list[Call]]:
+    def command(refs: Referents) -> list[Call]:
+        same = getattr(refs.focus.edit, "text", "") if refs.request.has("same", "also") else ""
+        if not (text := refs.text("text") or same):
+            raise Question("text")
+        refs.unsure |= _may_be_longer(refs)
+        return write(refs, text)
+
+    return command
+
+
+def _may_be_longer(refs: Referents) -> bool:
+    """A word that requests hardly ever have, right after the text, is likely to be part of it."""
+    text = refs.request.marked("text")
+    after = next((word for word in refs.request.words if text and word.start >= text[-1].end), None)
+    if after is None or after.kinds or text[-1].of("quoted"):
+        return False
+    return uses_of(after.text, refs.desk.language) < _RARE
