@@ -45,7 +45,7 @@ def _last_number(clause: _Clause) -> int | None:
 
 def _is_negated(clause: _Clause, request: Request) -> bool:
     """In "put 26 not on page 2 but on page 1", the negation is accounted for."""
-    if any(pair in request.negated and not pair[1] for pair in clause):
+    if any(not role and (word, role) in clause for word, role in request.negated):
         return False
     last = _last_number(clause)
     near = clause if last is None else clause[: last + _REACH + 1]
