@@ -16,7 +16,7 @@ Arrays = dict[str, Any]
 
 _BRAIN = Path(__file__).parent
 _VISION = _BRAIN.parents[1] / "_vision"
-_RECIPE = ("examples", "words", "speech", "features", "lessons", "network", "training", "learning")
+_RECIPE = "examples words speech features lessons network training ngrams neighbours learning"
 _LISTS = ("words", "endings", "numbers", "moods", "sizes")
 
 
@@ -24,7 +24,7 @@ def cache_file() -> Path:
     """Other examples or word lists, or other code that learns from them, make another name."""
     from huggingface_hub.constants import HF_ASSETS_CACHE
 
-    sources = [_BRAIN / f"{name}.py" for name in _RECIPE]
+    sources = [_BRAIN / f"{name}.py" for name in _RECIPE.split()]
     sources += [_VISION / "sentences.py", _VISION / "bert.py", *_BRAIN.glob("examples/*.txt")]
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources))))
     digest.update(

@@ -37,7 +37,10 @@ def _layout(refs: Referents) -> list[Call]:
 
 def _enlarge(to: Literal["bigger", "page", "spread"]) -> Command:
     def command(refs: Referents) -> list[Call]:
-        return changes(*(edits.Enlarge(photo=n, to=to) for n in refs.desk.numbers(refs.photos())))
+        numbers = refs.desk.numbers(refs.photos())
+        if to == "page" and refs.request.has("own") and refs.book.placed.keys().isdisjoint(numbers):
+            return [Call("add_page", {"photos": refs.by_number([n])}) for n in numbers]
+        return changes(*(edits.Enlarge(photo=n, to=to) for n in numbers))
 
     return command
 

@@ -16,7 +16,7 @@ from pliego._chat.brain.words import Word
 FOLDER = Path(__file__).with_name("examples")
 PEOPLE = ("Ana", "Ben", "Omri")
 """Whom the library of the examples knows."""
-OPENING, CLOSING, SEVERAL = "opening", "closing", "several"
+OPENING, CLOSING, SEVERAL, HOLD = "opening", "closing", "several", "hold"
 NEXT = "next"
 """The role of the first word of a further request."""
 

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from pliego._arrays import Integers
 from pliego._chat.brain.words import Word
 
+Cues = NDArray[np.uint32]
+
 _SPELLINGS, _KINDS = 12, 4  # cues of one word. Those that it lacks are 0.
 _GRAM = 4
 _STEMS = (3, 5, 7)
@@ -22,7 +24,7 @@ def gist(words: Sequence[Word]) -> list[str]:
     return [_stand_in(word) or word.typed for word in words]
 
 
-def cues(words: Sequence[Word], people: Collection[str]) -> NDArray[np.uint32]:
+def cues(words: Sequence[Word], people: Collection[str]) -> Cues:
     """Each word's spelling, which the sentence model blurs, and its kinds.
 
     `people` are folded names.
@@ -36,7 +38,13 @@ def cues(words: Sequence[Word], people: Collection[str]) -> NDArray[np.uint32]:
     return np.array(rows, np.uint32)
 
 
-def rows_of(found: NDArray[np.uint32], known: NDArray[np.uint32]) -> Integers:
+def outlines(cues: Cues) -> tuple[Cues, Cues]:
+    """Each word's stem, and its first kind. For a word without a kind, that is its first letters."""
+    letters, stem, kind = cues[:, 2], cues[:, 3], cues[:, _SPELLINGS]
+    return stem, np.where(kind, kind, letters)
+
+
+def rows_of(found: Cues, known: Cues) -> Integers:
     """Where each cue is among the sorted `known` ones, which start with 0. Any other is 0 too."""
     rows = known.searchsorted(found) % len(known)
     return np.where(known[rows] == found, rows, 0)

@@ -10,7 +10,10 @@ import numpy as np
 from pliego._arrays import Floats
 from pliego._chat.brain.cache import Arrays, cache_file, cached
 from pliego._chat.brain.features import cues, gist, rows_of
+from pliego._chat.brain.neighbours import by_neighbours
 from pliego._chat.brain.network import DOUBT, Pass
+from pliego._chat.brain.ngrams import by_ngrams
+from pliego._chat.brain.opinions import pooled
 from pliego._chat.brain.words import Word
 from pliego._progress import Progress
 from pliego._vision.cores import on_one_thread
@@ -49,18 +52,23 @@ class Intents:
         with on_one_thread():
             (states,) = encoder.encode([gist(words)])
             scaled = (states - learnt["centre"]) @ learnt["axes"]
-            rows = rows_of(cues(words, people), learnt["known"])
+            spelling = cues(words, people)
+            rows = rows_of(spelling, learnt["known"])
             network = {name[1:]: array for name, array in learnt.items() if name.startswith("_")}
             run = Pass(network, scaled[None], rows[None])
-            chances = np.maximum(run.intents[0] - DOUBT / run.intents.size, 0)
+            opinions = [
+                run.intents[0] - DOUBT / run.intents.size,
+                by_ngrams(spelling, learnt["ngrams"], learnt["votes"]),
+                by_neighbours(scaled, learnt["bearings"], learnt["asked"]),
+            ]
+            chances = pooled(opinions, words)
             found = []
             for index in np.argsort(-chances)[:_CONSIDERED]:
                 roles = run.roles(index[None])[0]
                 kept = learnt["open"][index]
                 roles = roles[:, kept] / roles[:, kept].sum(axis=1, keepdims=True)
                 named = dict(zip(learnt["roles"][kept].tolist(), roles.T, strict=True))
-                chance = float(chances[index] / chances.sum())
-                found.append(Guess(str(learnt["intents"][index]), chance, named))
+                found.append(Guess(str(learnt["intents"][index]), float(chances[index]), named))
         return found
 
     def _loaded(self) -> tuple["SentenceEncoder", Arrays]:

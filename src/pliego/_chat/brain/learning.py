@@ -1,18 +1,19 @@
-"""From the examples to a trained network. It happens once on each computer."""
+"""From the examples to the three models that rate intents. It happens once on each computer."""
 
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pliego._arrays import Floats
 from pliego._chat.brain.cache import Arrays
-from pliego._chat.brain.examples import CLOSING, NEXT, OPENING, PEOPLE, SEVERAL, Example, examples
-from pliego._chat.brain.features import cues, gist, rows_of
+from pliego._chat.brain.examples import CLOSING, HOLD, NEXT, OPENING, PEOPLE, SEVERAL, Example, examples
+from pliego._chat.brain.features import Cues, cues, gist, rows_of
 from pliego._chat.brain.lessons import STEP, Course, Lesson
+from pliego._chat.brain.neighbours import bearing
 from pliego._chat.brain.network import initial
+from pliego._chat.brain.ngrams import fitted
 from pliego._chat.brain.training import STEPS, trained
 from pliego._language import LANGUAGES, fold
 from pliego._progress import Progress, Step
@@ -23,7 +24,7 @@ _SHARES = 200
 _SAMPLED = 100  # one example in so many gives the states' centre and axes
 _AXES = 384
 _USUAL = 3  # a role is open to an intent if this many of its examples have it
-_NOT_JOINED = ("search", "narrow", "again", "meant", "hold", "vague", "thanks")
+_NOT_JOINED = ("search", "narrow", "again", "meant", HOLD, "vague", "thanks")
 
 
 class _Read(NamedTuple):
@@ -33,7 +34,7 @@ class _Read(NamedTuple):
     roles: list[str]
     follows: bool
     gist: list[str]
-    cues: NDArray[np.uint32]
+    cues: Cues
 
 
 def learn(encoder: SentenceEncoder, progress: Progress) -> Arrays:
@@ -52,15 +53,18 @@ def learn(encoder: SentenceEncoder, progress: Progress) -> Arrays:
 
 
 def _prepared(encoder: SentenceEncoder, report: Callable[[], None]) -> tuple[Course, Arrays]:
-    """The lessons, and the tables by which a message is made like one."""
+    """The network's lessons, the tables that make a message like one, and the other models."""
     found = [_read(example) for language in LANGUAGES for example in examples(language)]
     found.sort(key=lambda each: len(each.gist))
+    intents = [HOLD, *sorted({each.intent for each in found} - {HOLD, OPENING, CLOSING})]
+    whole = [each for each in found if each.intent in intents]
+    asked = np.array([intents.index(each.intent) for each in whole], np.int8)
+    grams, votes = fitted([each.cues for each in whole], asked)
     sample = np.concatenate(encoder.encode([each.gist for each in found[::_SAMPLED]]))
     centre, axes = sample.mean(axis=0), _axes(sample)
     states = _encoded(encoder, found, centre, axes, report)
     seen, times = np.unique(np.concatenate([each.cues for each in found]), return_counts=True)
     known = seen[times > 1]
-    intents = sorted({each.intent for each in found} - {OPENING, CLOSING})
     roles = sorted({role for each in found for role in each.roles})
     uses = np.zeros((len(intents), len(roles)))
     lessons: list[tuple[_Read, Lesson]] = []
@@ -82,6 +86,8 @@ def _prepared(encoder: SentenceEncoder, report: Callable[[], None]) -> tuple[Cou
         next_role=roles.index(NEXT),
     )
     tables = {"centre": centre, "axes": axes, "known": known, "open": uses >= _USUAL}
+    bearings = np.array([bearing(lesson.states) for lesson in course.lessons])
+    tables |= {"ngrams": grams, "votes": votes, "bearings": bearings, "asked": asked}
     return course, tables | {"intents": np.array(intents), "roles": np.array(roles)}
 
 

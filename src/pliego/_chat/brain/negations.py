@@ -1,8 +1,9 @@
 """Whether a reading has overlooked a "not"."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
+from pliego._chat.brain.commands import EDITS
 from pliego._chat.brain.intents import Guess
 from pliego._chat.brain.requests import Request
 from pliego._chat.brain.words import Word
@@ -11,7 +12,7 @@ _Clause = list[tuple[Word, str]]
 """Its words, with their roles."""
 
 _REACH = 3  # words after the photo or page, as in "haal foto 4 er maar niet uit"
-_PLAINLY = 0.7
+_PLAINLY = 0.6
 _MEANT_SO = ("never", "must", "meant", "again")
 
 
@@ -21,22 +22,23 @@ def overlooks_a_negation(request: Request, guess: Callable[[Sequence[Word]], Gue
     "I don't want 4" and "I want 4" differ. "Don't remove 4" must not be read as "remove 4" is.
     """
 
-    def asks_for_it(words: Sequence[Word]) -> bool:
-        found = guess(words)
-        return found.intent == request.intent and found.chance > _PLAINLY
+    def asks(words: Sequence[Word], intents: Collection[str] = (request.intent, "again")) -> bool:
+        found = guess(words) if words else None
+        return bool(found and found.intent in intents and found.chance > _PLAINLY)
 
-    if request.intent in _MEANT_SO:
-        return False
     pairs = list(zip(request.words, request.roles, strict=True))
     parted = groupby(pairs, lambda pair: pair[0].of("sign", "and", "so"))
     clauses = [list(clause) for joining, clause in parted if not joining]
-    naming = [clause for clause in clauses if _last_number(clause) is not None]
-    negated = [clause for clause in naming or clauses if _is_negated(clause, request)]
-    if not any(map(asks_for_it, filter(None, map(_affirmed, negated)))):
+    negated = [clause for clause in clauses if _is_negated(clause, request)]
+    if request.intent in _MEANT_SO or not negated:
         return False
-    # In "that was not what I meant, undo it", another clause does the asking.
-    others = [] if naming else [clause for clause in clauses if clause not in negated]
-    return not any(asks_for_it([word for word, _ in clause]) for clause in others)
+    if any(asks(_affirmed(clause), [request.intent]) for clause in negated):
+        # Unless, as in "page 4 is not locked, lock it", a clause of no numbers does the asking.
+        plain = (c for c in clauses if c not in negated and _last_number(c) is None)
+        return not any(asks([word for word, _ in clause]) for clause in plain)
+    # A negation that makes no difference must be a remark, which the request can do without.
+    rest = [pair[0] for pair in pairs if not any(pair in clause for clause in negated)]
+    return asks(_affirmed(pairs)) and not asks(rest, EDITS)
 
 
 def _last_number(clause: _Clause) -> int | None:
@@ -49,8 +51,8 @@ def _is_negated(clause: _Clause, request: Request) -> bool:
         return False
     last = _last_number(clause)
     near = clause if last is None else clause[: last + _REACH + 1]
-    return any(word.of("denies") and role not in ("text", "find") for word, role in near)
+    return any(word.of("denies", "against") and role not in ("text", "find") for word, role in near)
 
 
 def _affirmed(clause: _Clause) -> list[Word]:
-    return [word for word, _ in clause if not word.of("not", "denies")]
+    return [word for word, _ in clause if not word.of("not", "denies", "against", "more")]

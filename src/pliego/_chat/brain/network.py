@@ -3,6 +3,9 @@
 A word starts as its state plus a learnt vector for each of its cues, and takes in its neighbours.
 Then it learns what came anywhere before it and what comes after, such as a "not" or an "I mean".
 The strongest features among all words give the intent, which in turn guides the roles.
+
+Intent 0 is to hold back. It has odds against all the others together, because "don't remove 4" has
+as much of a removal in it as "remove 4" has.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,9 +20,9 @@ Parameters = dict[str, Floats]
 DOUBT = 0.1
 """The share of each example's intent that is spread over all, so that sureness must be earned."""
 
-_WIDTH, _FEATURES = 128, 384
+_WIDTH, _FEATURES, _THOUGHTS = 128, 384, 256
 _REACHES = (1, 2)
-_DROPPED = {"states": 0.2, "cues": 0.25, "words": 0.1, "features": 0.2}
+_DROPPED = {"states": 0.1, "cues": 0.25, "words": 0.05, "features": 0.05, "thoughts": 0.1}
 
 
 def initial(
@@ -31,7 +34,8 @@ def initial(
         "passing": (_WIDTH, _WIDTH),
         "far": (_WIDTH, _WIDTH),
         "feature": (_WIDTH, _FEATURES),
-        "intent": (_FEATURES, intents),
+        "thought": (_FEATURES + states, _THOUGHTS),
+        "intent": (_FEATURES + _THOUGHTS, intents),
         "own": (_WIDTH, _WIDTH),
         "whole": (_FEATURES, _WIDTH),
         "role": (_WIDTH, roles),
@@ -68,7 +72,12 @@ class Pass:
         self._words, self._strongest = words, features == whole
         self._gate = (whole > 0) * self._kept("features", whole)
         self._whole = whole * self._gate
-        self.intents = _softmax(self._layer("intent", self._whole))[:, 0]
+        thoughts = self._layer("thought", np.dstack([self._whole, states.mean(1, keepdims=True)]))
+        self._thinking = (thoughts > 0) * self._kept("thoughts", thoughts)
+        scores = self._layer("intent", np.dstack([self._whole, thoughts * self._thinking]))[:, 0]
+        self._others = softmax(scores[:, 1:])
+        held = 0.5 + 0.5 * np.tanh(scores[:, :1] / 2)
+        self.intents = np.hstack([held, (1 - held) * self._others])
         """The probability of each intent, for each message."""
 
     def roles(self, intents: Integers) -> Floats:
@@ -76,7 +85,7 @@ class Pass:
         mixed = self._layer("own", self._words) + self._layer("whole", self._whole)
         mixed += self._parameters["given"][intents][:, None]
         self._given = intents
-        return _softmax(self._layer("role", np.maximum(mixed, 0)))
+        return softmax(self._layer("role", np.maximum(mixed, 0)))
 
     def gradients(self, intents: Floats, roles: Floats) -> Iterator[tuple[str, Any, Floats]]:
         """From the errors in both outputs: each parameter's name, rows and their gradient."""
@@ -90,7 +99,10 @@ class Pass:
         mixed = back("role", roles)()
         mixed *= self._inputs["role"].reshape(mixed.shape) > 0
         summed = mixed.sum(axis=1, keepdims=True)
-        whole = (back("intent", intents[:, None])() + back("whole", summed)()) * self._gate
+        scores = np.hstack([intents[:, :1], intents[:, 1:] + intents[:, :1] * self._others])
+        whole, thoughts = np.dsplit(back("intent", scores[:, None])(), [_FEATURES])
+        whole += back("thought", thoughts * self._thinking)()[..., :_FEATURES]
+        whole = (whole + back("whole", summed)()) * self._gate
         words = back("feature", whole * self._strongest)() + back("own", mixed)()
         for name, (kept, active) in reversed(self._steps.items()):
             error = back(name, words * active)()
@@ -188,7 +200,7 @@ def _by_row(rows: Integers, owners: Integers, errors: Floats) -> tuple[Integers,
     return used, sums
 
 
-def _softmax(scores: Floats) -> Floats:
+def softmax(scores: Floats) -> Floats:
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares: Floats = raised / raised.sum(axis=-1, keepdims=True)
     return shares

@@ -41,6 +41,8 @@ def place(refs: Referents) -> list[Call]:
         args["page"] = own
     elif not refs.request.has("anywhere") and _needs_a_place(refs, numbers[0]):
         raise Question("where")
+    else:  # after a photo was placed, "the first" may be where it should stand
+        refs.unsure |= refs.has("pick") and isinstance(refs.focus.edit, edits.Place)
     if refs.has("slot") and "index" not in args:
         # "First" may only order the requests, and "tout au début" means no whole result.
         refs.unsure |= refs.has("those") or refs.one_of_several
@@ -95,6 +97,9 @@ def new_page(refs: Referents) -> list[Call]:
     if refs.has(*PHOTOS) and empty and gap is None and not _is_another(refs):
         return [Call("place_photos", {"photos": refs.photos(), "page": refs.focus.page})]
     if refs.has(*PHOTOS):
+        photo, *others = refs.desk.numbers(refs.photos())
+        if refs.request.has("own") and gap is None and not others and photo in refs.book.placed:
+            return changes(edits.Enlarge(photo=photo, to="page"))  # it keeps its place in the story
         refs.unsure |= empty and gap is None
         return [Call("add_page", {"photos": refs.photos(), "after": gap})]
     return [Call("add_page", {"after": None if gap is None else gap + n}) for n in range(many)]
@@ -129,6 +134,8 @@ def remove(refs: Referents) -> list[Call]:
     pointing = any(word.of("one", "those") for word in refs.request.marked("find")[:1])
     if pointing and not (refs.request.has("book") or refs.has("from")):
         raise Question("narrow_or_remove")
+    # "Take the dog off that page" must not take the dogs off all pages.
+    refs.unsure |= refs.has("find") and refs.request.has("page") and not refs.has("from")
     return [Call("remove_photos", {"photos": refs.photos()})]
 
 

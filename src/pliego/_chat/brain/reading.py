@@ -10,7 +10,7 @@ from pliego._chat.brain.requests import IDLE, LEANING, Question, Readings, Reque
 from pliego._chat.brain.roles import ILL_FORMED, assignments
 from pliego._chat.brain.sureness import SURE
 from pliego._chat.brain.suspicions import MOST_WORDS
-from pliego._chat.brain.words import Word
+from pliego._chat.brain.words import NOTHING, Word
 
 _MOST_REQUESTS = 5
 _WORTH_READING = 0.01
@@ -87,6 +87,8 @@ class Reader:
                 continue
             # "Make it dark and leave the size alone" is better read as one request.
             merits.append(sum(asked[:2]) * (_FOR_HOLDING if part[0].intent == "hold" else 1))
+            if parts and _ends_a_list(part[0], parts[-1][0]):
+                return [], 0
             if not (parts and _repeats(part[0], parts[-1][0])):
                 parts.append(part)
         return (parts, chance * min(merits)) if len(parts) > 1 else ([], 0)
@@ -145,6 +147,14 @@ def _is_overfull(whole: Request) -> bool:
 def _named(requests: Sequence[Request]) -> set[int]:
     pairs = (pair for r in requests for pair in zip(r.words, r.roles, strict=True))
     return {word.value for word, role in pairs if role and word.value}
+
+
+def _ends_a_list(request: Request, before: Request) -> bool:
+    """In "put 23 and 27 on page 5", the 27 starts no request of its own."""
+    said = (word for word in request.words if not word.of("the", "photo", "number"))
+    joining, number, *_ = (*said, NOTHING, NOTHING)
+    listed = before.roles[-1] == "photo" and before.words[-1].of("digits") and number.of("digits")
+    return request.intent == "again" and joining.of("and") and listed
 
 
 def _repeats(request: Request, before: Request) -> bool:

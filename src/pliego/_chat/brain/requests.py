@@ -14,6 +14,7 @@ LEANING = ("again", "meant")
 _BESIDE = 3  # words
 _OWN_WORDS = ("text", "find")
 _BARE = ("photo", "photos", "one", "the", "all", "of", "this", "those")
+_SAYING_NOTHING = (*BEFORE_A_NUMBER, "now", "yes", "and", "sign")
 
 
 class Question(Exception):
@@ -90,6 +91,13 @@ class Request:
             if before.of("sign") and word.of("sorry") and (plain or after.of("sign")):
                 return words[index + 1 :]
         return ()
+
+    @property
+    def is_bare(self) -> bool:
+        """Like "now page 4", it names one number, and does not say what to do."""
+        figures = sum(word.of("digits") for word in self.words)
+        wordless = all(word.of("digits", *_SAYING_NOTHING) for word in self.words)
+        return figures == 1 and wordless and self.intent not in LEANING
 
     @property
     def adds_an_empty_page(self) -> bool:

@@ -23,7 +23,7 @@ _IN_A_LIST = (*BEFORE_A_NUMBER, *_LINKS, "photos", "pages", "one", "cardinal", "
 _MOST_VARIED, _MOST_KEPT = 4, 5
 _POSSIBLE = 0.04
 _DESCRIBED = 0.92  # at most: any noun in a remark looks like a description
-_STRICTER = 1.5  # a text that lacks a word is harder to notice than a wrong photo
+_STRICTER = 2.5  # a text that lacks a word is harder to notice than a wrong photo
 _JOINING = (",", ";", ":", "=", ".", "?", "-", "–", "—")
 
 
@@ -153,6 +153,9 @@ def _as_the_nouns_say(words: Sequence[Word], chances: dict[str, Floats]) -> dict
         unfit: Sequence[str] = (
             _OF_PHOTOS if no_photo else _OF_PAGES if before.of("photo", "all") else ()
         )
+        if word.of("him") and "person" in found:  # only the last edit tells who that is
+            found[""][index] += found["person"][index]
+            found["person"][index] = 0
         if counts and not any(each.of("rank") for each in words):
             unfit = (*unfit, "pick")
         if word.value == 2 and word.typed.isalpha() and before.of("those") and figures == 2:

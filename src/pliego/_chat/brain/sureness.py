@@ -12,7 +12,8 @@ SURE = 0.68
 
 # These rivals mean that no change is wanted, so they count for more.
 _WEIGHTS = {"hold": 3.0, "unsupported": 2.0, "search": 2.0}
-_UNKNOWN = 0.6
+_UNKNOWN = 1.0
+_WARY = 2.5  # most wrong edits come of a negation or a condition
 _WORTH_A_TRIAL, _WORTH_A_SEARCH, _WORTH_AN_OFFER = 0.02, 0.16, 0.25
 _NO_SMALL_TALK = 0.45
 _SHORT = 7  # words
@@ -38,8 +39,9 @@ def weighed(readings: Readings, tried: Callable[[Request], tuple[object, float]]
     best = _chosen(camps)
     request, rivals = best.request, [camp for camp in camps if camp is not best]
     rival = max((c.chance * _WEIGHTS.get(c.request.intent, 1) for c in rivals), default=0)
-    unknown = _UNKNOWN * (rest + sum(camp.chance for camp in rivals))
-    sure = min(best.chance / (best.chance + rival + unknown), request.sureness)
+    doubt = rival + _UNKNOWN * (rest + sum(camp.chance for camp in rivals))
+    doubt *= _WARY if request.has("not", "denies", "against", "if", "later") else 1
+    sure = min(best.chance / (best.chance + doubt), request.sureness)
     return replace(request, sureness=0 if looks_wrong(request) else sure)
 
 

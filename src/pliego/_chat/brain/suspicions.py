@@ -17,7 +17,7 @@ def looks_wrong(request: Request) -> bool:
         return True
     contrary = request.intent == "redo" and has("undo") and not has("redo")
     wonders = request.intent in _TAKING_AWAY and has("without") and words[-1].text == "?"
-    if wonders or _has_an_unread_repair(request):
+    if wonders or request.is_bare or _has_an_unread_repair(request):
         return True
     if contrary or (has("thanks_for") and not any(word.of("sign") for word in words[2:-1])):
         return True
@@ -45,4 +45,7 @@ def _has_an_unread_repair(request: Request) -> bool:
     kept = len(request.words) - len(request.repair)
     pairs = zip(request.repair, request.roles[kept:], strict=True)
     later = [role for word, role in pairs if word.of("digits")]
-    return bool(later) and not any(later) and any(request.roles[:kept])
+    if later:
+        return not any(later) and any(request.roles[:kept])
+    beside = any(word.of("before", "after") for word in request.repair)  # "or rather before it"
+    return beside and not any(request.roles[kept:]) and any(request.roles)

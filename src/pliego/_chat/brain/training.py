@@ -14,7 +14,7 @@ from pliego._chat.brain.lessons import STEP, Course, Exercise, stacked
 from pliego._chat.brain.network import DOUBT, Parameters, Pass
 from pliego._vision.cores import spread
 
-_ROUNDS, _MEETINGS = 7, 20
+_ROUNDS, _MEETINGS = 6, 20
 STEPS = _ROUNDS * _MEETINGS
 """How often training reports."""
 

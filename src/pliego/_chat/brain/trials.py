@@ -24,7 +24,8 @@ def tried(refs: Referents) -> Trial:
     intent = request.intent
     if intent not in EDITS and intent not in LOOKS:
         return Trial(intent, 1)
-    fit = _GROUNDLESS if request.describes_in_passing else ILL_FORMED if refs.is_astray else 1
+    groundless = request.describes_in_passing or (request.is_bare and intent in EDITS)
+    fit = _GROUNDLESS if groundless else ILL_FORMED if refs.is_astray else 1
     # To try a description would take a search, but "the second waterfall" is likely in view.
     if request.describes_photos and not (refs.has("pick") and refs.focus.result):
         return Trial((intent, request.roles), fit)

@@ -9,9 +9,10 @@ from pliego._chat.brain.referents import Referents
 from pliego._chat.brain.requests import Question
 from pliego._chat.brain.roles import PHOTOS
 from pliego._chat.brain.usage import uses_of
+from pliego._chat.brain.words import NOTHING, Word
 from pliego._language import fold
 
-_RARE = 5  # times in the examples
+_RARE, _COMMON = 15, 150  # times in the examples
 
 
 def caption(refs: Referents, text: str) -> list[Call]:
@@ -55,16 +56,30 @@ def with_its_text(
         same = getattr(refs.focus.edit, "text", "") if refs.request.has("same", "also") else ""
         if not (text := refs.text("text") or same):
             raise Question("text")
-        refs.unsure |= _may_be_longer(refs)
+        refs.unsure |= _may_be_miscut(refs)
         return write(refs, text)
 
     return command
 
 
-def _may_be_longer(refs: Referents) -> bool:
-    """A word that requests hardly ever have, right after the text, is likely to be part of it."""
-    text = refs.request.marked("text")
-    after = next((word for word in refs.request.words if text and word.start >= text[-1].end), None)
-    if after is None or after.kinds or text[-1].of("quoted"):
+def _may_be_miscut(refs: Referents) -> bool:
+    """Without quotes, a text may lack a word at either end, or have one of the request's."""
+    words, text = refs.request.words, refs.request.marked("text")
+    if not text or text[-1].of("quoted"):
         return False
-    return uses_of(after.text, refs.desk.language) < _RARE
+    padded, first, last = [NOTHING, *words, NOTHING], text[0], text[-1]
+    before, after = padded[words.index(first)], padded[words.index(last) + 2]
+    if before.text == ":" and after is NOTHING:
+        return False
+
+    def uses(word: Word) -> int:
+        return uses_of(word.text, refs.desk.language)
+
+    # Requests hardly ever have these words, or have a name in front of a year.
+    outside = [after, before] if before.typed.istitle() and before is not words[0] else [after]
+    named = before in outside and first.of("digits") and uses(before) < _COMMON
+    lacking = named or any(not word.kinds and uses(word) < _RARE for word in outside)
+    trailing = len(text) > 1 and last.typed.islower() and uses(last) > _COMMON
+    trailing &= not text[-2:][0].typed.islower()  # "maak er Kiel van"
+    leading = first.typed.islower() and first.of("and", "with")
+    return lacking or trailing or leading or any(word.text == "," for word in text)
