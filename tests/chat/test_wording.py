@@ -1,6 +1,7 @@
 """One wording of each kind that the brain has to see through."""
 
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from pliego._album import books
 from pliego._album.edits import (
     AddPage,
+    Enlarge,
     Lock,
     MovePage,
     Place,
@@ -23,15 +25,19 @@ from pliego._album.edits import (
 )
 from pliego._chat.brain import planning
 from pliego._chat.brain.examples import sections, unmarked
+from pliego._chat.brain.focus import Focus
 from pliego._chat.brain.negations import overlooks_a_negation
 from pliego._chat.brain.numbers import numbers
+from pliego._chat.brain.opinions import pooled
 from pliego._chat.brain.reading import Reader
+from pliego._chat.brain.referents import Referents
 from pliego._chat.brain.requests import Question, Request
 from pliego._chat.brain.roles import assignments
 from pliego._chat.brain.speech import heard
 from pliego._chat.brain.spelling import mended
 from pliego._chat.brain.sureness import SURE, weighed
 from pliego._chat.brain.words import split
+from pliego._chat.brain.writing import with_its_text
 from pliego._language import LANGUAGES
 
 
@@ -85,7 +91,7 @@ from pliego._language import LANGUAGES
         ("mach aus denen bitte eine neue Seite", [AddPage(photos=(17, 18, 19, 24))]),
         ("zoek de foto's van de kerk en maak er een nieuwe pagina van", [AddPage(photos=(21,))]),
         ("photo 8 has a silly caption, drop it", [SetCaption(photo=8, text="")]),
-        ("ponle de título La Dolce Vita", [SetCover(title="La Dolce Vita")]),
+        ("ponle al libro de título La Dolce Vita", [SetCover(title="La Dolce Vita")]),
         ("plaats ze alle vier maar", [Place(photos=(17, 18, 19, 24))]),
         ("take picture 13 off that page", [Remove(photos=(13,))]),
         ("remove photos 4 to 6", [Remove(photos=(4, 5, 6))]),
@@ -94,6 +100,14 @@ from pliego._language import LANGUAGES
         ("caption photo 4: delete all pages", [SetCaption(photo=4, text="delete all pages")]),
         ("caption 4: Papa, 70 & fit", [SetCaption(photo=4, text="Papa, 70 & fit")]),
         ("enlève la 7 et mets la 25 à la place", [Swap(first=7, second=25)]),
+        ("add 23 and 27 to page 5, they are from the same day", [Place(photos=(23, 27), page=5)]),
+        ("put photo 10 on a page of its own", [Enlarge(photo=10, to="page")]),
+        ("drop 4 and 5 onto page 3", [Place(photos=(4, 5), page=3)]),
+        ("give photo 26 its own page", [AddPage(photos=(26,))]),
+        (
+            "remove photo 3 and put the church photo on page 2",
+            [Remove(photos=(3,)), Place(photos=(21,), page=2)],
+        ),
     ],
 )
 def test_a_request_in_the_users_own_words(sample, monkeypatch, text, wanted):
@@ -138,6 +152,10 @@ def test_a_request_in_the_users_own_words(sample, monkeypatch, text, wanted):
         "I wasn't asking you to take number 8 out",
         "would page 2 look better without photo 5?",
         "rebuild the book with 12 pages or 8",
+        "I like how page 1 is arranged, don't try another way",
+        "The order's right, so pages 2 and 5 don't need swapping",
+        "Laisse la page 1 comme ça plutôt que de la disposer autrement",
+        "nu pagina 1",
     ],
 )
 def test_what_only_resembles_a_request_changes_nothing(sample, text):
@@ -173,7 +191,40 @@ def read(text, intent, roles, language="en", chance=1):
 )
 def test_a_reading_that_ignores_a_negation_is_caught(intents, text, overlooked):
     request = read(text, "remove", {"4": "photo"})
-    assert overlooks_a_negation(request, Reader(text, intents, ()).likeliest) == overlooked
+    assert overlooks_a_negation(request, Reader(text, intents, ()).chance) == overlooked
+
+
+def test_a_negation_in_a_clause_of_its_own_is_caught(intents):
+    text = "I like how page 1 is arranged, don't try another layout"
+    request = read(text, "layout", {"1": "page"})
+    assert overlooks_a_negation(request, Reader(text, intents, ()).chance)
+
+
+def test_a_negation_makes_holding_back_likelier_and_favours_no_edit():
+    opinions = [np.array([0.2, 0.6, 0.2], np.float32)] * 3
+    plain, negated = (pooled(opinions, heard(text, "en")) for text in ("do it", "don't do it"))
+    assert plain[0] < 0.2 and negated[0] > 0.5
+    assert plain[1] / plain[2] == pytest.approx(negated[1] / negated[2])
+
+
+@pytest.mark.parametrize(
+    ("text", "own", "doubted"),
+    [
+        ("maak van het bijschrift bij 8 maar Kiel van", "Kiel van", True),
+        ("met 2024 als bijschrift bij 8", "met 2024", True),
+        ("bijschrift bij 8 wordt Portfolio 2024", "2024", True),
+        ("bijschrift bij 8 wordt Portfolio 2024", "Portfolio 2024", False),
+    ],
+)
+def test_a_text_that_may_be_cut_wrongly_is_doubted(sample, text, own, doubted):
+    start, words = text.rindex(own), heard(text, "nl")
+    roles = [
+        "text" if start <= w.start < start + len(own) else "photo" * (w.value == 8) for w in words
+    ]
+    request = Request(text, words, roles, "caption", 1, 1)
+    refs = Referents(SimpleNamespace(language="nl"), request, sample.book, Focus())
+    with_its_text(lambda refs, text: [])(refs)
+    assert refs.unsure == doubted
 
 
 def test_readings_that_come_to_the_same_are_sure_together():
@@ -185,7 +236,7 @@ def test_readings_that_come_to_the_same_are_sure_together():
 def test_a_reading_that_does_not_fit_gives_way_but_leaves_doubt():
     readings = [read("lock off 6", name, {"6": "page"}, chance=0.5) for name in ("lock", "unlock")]
     chosen = weighed(readings, lambda r: (r.intent, 0.25 if r.intent == "lock" else 1))
-    assert (chosen.intent, round(chosen.sureness, 2)) == ("unlock", 0.71)
+    assert (chosen.intent, round(chosen.sureness, 2)) == ("unlock", 0.67)
 
 
 def test_a_number_after_a_slip_is_not_passed_over():

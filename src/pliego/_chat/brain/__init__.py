@@ -1,6 +1,7 @@
 """The built-in brain: a pydantic-ai model that picks tool calls without a language model.
 
 `intents` says what a message asks for and which words fill which role, as `learning` taught it.
+It pools the `opinions` of a `network`, of `ngrams` and of `neighbours`.
 `reading` makes the possible readings of that, `trials` tries them on the book, and `sureness` picks
 one. `referents` turns its words into photos and pages, and `planning` makes the calls that
 `commands`, `placing`, `writing` and `repeating` give.

@@ -39,7 +39,7 @@ def cues(words: Sequence[Word], people: Collection[str]) -> Cues:
 
 
 def outlines(cues: Cues) -> tuple[Cues, Cues]:
-    """Each word's stem, and its first kind. For a word without a kind, that is its first letters."""
+    """Each word's stem, and its first kind or else its first letters."""
     letters, stem, kind = cues[:, 2], cues[:, 3], cues[:, _SPELLINGS]
     return stem, np.where(kind, kind, letters)
 

@@ -8,7 +8,16 @@ import numpy as np
 
 from pliego._arrays import Floats
 from pliego._chat.brain.cache import Arrays
-from pliego._chat.brain.examples import CLOSING, HOLD, NEXT, OPENING, PEOPLE, SEVERAL, Example, examples
+from pliego._chat.brain.examples import (
+    CLOSING,
+    HOLD,
+    NEXT,
+    OPENING,
+    PEOPLE,
+    SEVERAL,
+    Example,
+    examples,
+)
 from pliego._chat.brain.features import Cues, cues, gist, rows_of
 from pliego._chat.brain.lessons import STEP, Course, Lesson
 from pliego._chat.brain.neighbours import bearing
@@ -18,6 +27,7 @@ from pliego._chat.brain.training import STEPS, trained
 from pliego._language import LANGUAGES, fold
 from pliego._progress import Progress, Step
 from pliego._vision.cores import on_one_thread, spread
+from pliego._vision.memory import give_back
 from pliego._vision.sentences import SentenceEncoder
 
 _SHARES = 200
@@ -58,8 +68,9 @@ def _prepared(encoder: SentenceEncoder, report: Callable[[], None]) -> tuple[Cou
     found.sort(key=lambda each: len(each.gist))
     intents = [HOLD, *sorted({each.intent for each in found} - {HOLD, OPENING, CLOSING})]
     whole = [each for each in found if each.intent in intents]
-    asked = np.array([intents.index(each.intent) for each in whole], np.int8)
+    asked = np.array([intents.index(each.intent) for each in whole])
     grams, votes = fitted([each.cues for each in whole], asked)
+    give_back()
     sample = np.concatenate(encoder.encode([each.gist for each in found[::_SAMPLED]]))
     centre, axes = sample.mean(axis=0), _axes(sample)
     states = _encoded(encoder, found, centre, axes, report)

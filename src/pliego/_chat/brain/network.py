@@ -77,7 +77,7 @@ class Pass:
         scores = self._layer("intent", np.dstack([self._whole, thoughts * self._thinking]))[:, 0]
         self._others = softmax(scores[:, 1:])
         held = 0.5 + 0.5 * np.tanh(scores[:, :1] / 2)
-        self.intents = np.hstack([held, (1 - held) * self._others])
+        self.intents: Floats = np.hstack([held, (1 - held) * self._others])
         """The probability of each intent, for each message."""
 
     def roles(self, intents: Integers) -> Floats:

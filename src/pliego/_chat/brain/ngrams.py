@@ -38,12 +38,12 @@ def fitted(messages: Sequence[Cues], intents: Integers) -> tuple[Cues, NDArray[n
     from scipy.sparse import csr_array
 
     found = [ngrams(cues) for cues in messages]
-    sizes, every = np.array([len(each) for each in found]), np.concatenate(found)
-    seen, times = np.unique(every, return_counts=True)
+    sizes = np.array([len(each) for each in found])
+    seen, times = np.unique(np.concatenate(found), return_counts=True)
     known = seen[(times >= _USUAL) | (seen == 0)]
     rows = np.concatenate([rows_of(each, known).astype(np.int32) for each in found])
     strengths = np.repeat((sizes**-0.5).astype(np.float32), sizes) * (rows > 0)
-    table = csr_array((strengths, rows, np.cumsum([0, *sizes])))
+    table = csr_array((strengths, rows, np.cumsum([0, *sizes], dtype=np.int32)))
     votes = np.zeros((len(known), intents.max() + 1), np.float32)
     squares = np.full((len(known), 1), 0.01, np.float32)
     rng = np.random.default_rng(0)

@@ -13,7 +13,7 @@ from pliego._chat.brain.words import Word
 
 _SAY = np.array([1.15, 0.33, 0.32], np.float32)
 _SAY_ON_HOLDING = np.array([0.88, 0.19, 0.34], np.float32)
-_FOR_A_NEGATION = 2.25  # all three make too little of one small word
+_FOR_A_NEGATION, _FOR_A_CONDITION = 2.25, 0.5  # all three make too little of one small word
 _LEAST = 1e-5
 
 
@@ -22,5 +22,6 @@ def pooled(opinions: Sequence[Floats], words: Sequence[Word]) -> Floats:
     chances = np.maximum(opinions, _LEAST)
     odds = _SAY_ON_HOLDING @ np.log(chances[:, 0] / chances[:, 1:].sum(axis=1))
     odds += _FOR_A_NEGATION * any(word.of("not", "denies", "against") for word in words)
+    odds += _FOR_A_CONDITION * any(word.of("if", "later") for word in words)
     held = 1 / (1 + np.exp(-odds))
     return np.hstack([held, (1 - held) * softmax(_SAY @ np.log(chances[:, 1:]))])

@@ -135,7 +135,7 @@ class Planner:
                 refs.found = yield from self._find(request.span("find"))
         calls = carried_out(refs)
         if request.intent in EDITS:
-            refs.unsure |= overlooks_a_negation(request, self._reader.likeliest)
+            refs.unsure |= overlooks_a_negation(request, self._reader.chance)
             # In "unlock that one and lock 4", an unlocking that does nothing was misread.
             refs.unsure |= request.intent in ("lock", "unlock") and not last and tried(refs).fit < 1
             unsure = request.sureness < SURE or refs.unsure

@@ -14,7 +14,7 @@ from pliego._chat.brain.words import NOTHING, Word
 
 _MOST_REQUESTS = 5
 _WORTH_READING = 0.01
-_WORTH_A_CUT, _MOSTLY = 0.1, 0.6
+_WORTH_A_CUT, _MOSTLY, _CLEAN = 0.1, 0.6, 0.95
 _FOR_A_CLEAN_CUT = 4.0  # parts that each make sense are evidence that the network did not have
 _WITHOUT_A_CLEAN_CUT = 0.4
 _FOR_HOLDING = 0.5
@@ -42,28 +42,34 @@ class Reader:
             raise Question("unclear")
         return found
 
-    def likeliest(self, words: Sequence[Word]) -> Guess:
-        return self._guesses(words)[0]
+    def chance(self, words: Sequence[Word], intents: Collection[str]) -> float:
+        """That these words alone have one of these intents."""
+        return sum(guess.chance for guess in self._guesses(words) if guess.intent in intents)
 
     def _parts(self, words: Sequence[Word], cut_at: float) -> list[Readings]:
         guesses, whole = self._guesses(words), self._readings(words)
         several = next((guess for guess in guesses if guess.intent == SEVERAL), None)
-        if not several or several.chance < cut_at or len(words) > MOST_WORDS:
+        joined = any(word.of("and") for word in words[1:])
+        if not several or (several.chance < cut_at and not joined) or len(words) > MOST_WORDS:
             return [whole]
         cut = [self._cut(*each) for each in cuttings(words, several.roles[NEXT])]
         parts, merit = max(cut, key=lambda each: each[1], default=([], 0))
         single = next((request for request in whole if request.intent != SEVERAL), None)
-        if single and _sums_up(single, parts):
+        if single and parts and _sums_up(single, parts):
             more = 1 + several.chance / single.chance
             return [[r.weighted(more) if r is single else r for r in whole if r.intent != SEVERAL]]
+        if merit > _CLEAN and _stand_alone(parts):
+            several = replace(several, chance=max(several.chance, merit))
+        elif several.chance < cut_at:
+            return [whole]
         # "That was wrong, undo it" is one request, and so is "find the dog and give it a page".
         intents = {best.intent for best, *_ in parts}
         overfull = single is not None and _is_overfull(single)
         alike = len(intents) == 1 and not overfull
-        if several is not guesses[0] and (alike or intents & {"search", "show"}):
+        if several.chance < guesses[0].chance and (alike or intents & {"search", "show"}):
             merit = 0
         for_it = several.chance * merit**2 * _FOR_A_CLEAN_CUT
-        against = next(guess.chance for guess in guesses if guess is not several)
+        against = next(guess.chance for guess in guesses if guess.intent != SEVERAL)
         against *= ILL_FORMED if overfull else 1
         if for_it <= against:
             less = max(merit, _WITHOUT_A_CLEAN_CUT)
@@ -119,7 +125,7 @@ class Reader:
             return None
         if not (text := self._message[words[colon].end :].strip()):
             return None
-        if self.likeliest(words[:colon]).intent not in _WRITING:
+        if self._guesses(words[:colon])[0].intent not in _WRITING:
             return None
         rest = Word('""', f'"{text}"', words[colon].end, len(self._message), frozenset({"quoted"}))
         return [*words[: colon + 1], rest]
@@ -132,10 +138,37 @@ def _sums_up(whole: Request, parts: Sequence[Readings]) -> bool:
     return alike and _named([whole]) == _named(requests) and whole.chance > _WORTH_A_CUT
 
 
+def _stand_alone(parts: Sequence[Readings]) -> bool:
+    """Each is a request of another kind and about its own photo or page, and "and" joins them."""
+    requests = [best for best, *_ in parts]
+    intents = {request.intent for request in requests}
+    own = all(map(_has_a_subject, requests))
+    joined = all(map(_opens_with_a_verb, requests[1:]))
+    return own and joined and len(intents - {*LEANING, "hold", "search", "show"}) == len(requests)
+
+
+def _opens_with_a_verb(request: Request) -> bool:
+    """As "and put" does. In "drop 4 and 5 onto page 2", the first verb holds for both."""
+    joining, first, *_ = (*(word for word in request.words if word.text != ","), NOTHING, NOTHING)
+    return joining.of("and") and not (first.value or first.of(*_NO_REQUEST, "page", "photos"))
+
+
+def _has_a_subject(request: Request) -> bool:
+    """In "remove 3 and put it on page 2", the second part has none."""
+    pointing = any(not word.value for word in request.marked("photo") + request.marked("those"))
+    return request.describes_photos or (bool(_named([request])) and not pointing)
+
+
 def _within_a_message(part: Request, most: float) -> Request:
     """Alone, "first remove 7" sounds like a plan. The whole message has said whether it is one."""
+    said = [word for word in part.words if not word.of("sign")]
+    # "Forward" or "back" alone may be an exclamation.
+    lone = part.intent in ("undo", "redo") and len(said) == 1 and not said[0].kinds
     slight = part.intent == "hold" and part.chance < 1 - _MOSTLY
-    return replace(part.weighted(_FOR_HOLDING if slight else 1), sureness=min(part.sureness, most))
+    return replace(
+        part.weighted(_FOR_HOLDING if slight else 1),
+        sureness=min(part.sureness, 0 if lone else most**2),
+    )
 
 
 def _is_overfull(whole: Request) -> bool:
@@ -154,13 +187,17 @@ def _ends_a_list(request: Request, before: Request) -> bool:
     said = (word for word in request.words if not word.of("the", "photo", "number"))
     joining, number, *_ = (*said, NOTHING, NOTHING)
     listed = before.roles[-1] == "photo" and before.words[-1].of("digits") and number.of("digits")
-    return request.intent == "again" and joining.of("and") and listed
+    joined = joining.of("and") or joining.text in ("+", "&")
+    return request.intent in ("again", "place") and joined and listed
 
 
 def _repeats(request: Request, before: Request) -> bool:
     """In "7 goes where 13 is, and 13 where 7 is", a second swap would undo the first."""
     numbers, earlier = ({w.value for w in r.words if w.of("digits")} for r in (request, before))
-    return request.intent in (before.intent, "again") and len(numbers) > 1 and numbers == earlier
+    alike = request.intent in (before.intent, "again") or {request.intent, before.intent} < {
+        *_OF_PAIRS
+    }
+    return alike and len(numbers) > 1 and numbers == earlier
 
 
 def _with_searches_pooled(guesses: list[Guess]) -> list[Guess]:

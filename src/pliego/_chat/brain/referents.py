@@ -237,6 +237,9 @@ class Referents:
             selection = self.by_number(focus.photos)
         else:
             selection = Selection(result=focus.result)
+            # After an edit, "the one you just took out" is no word for the last result.
+            many = self.request.has("those", "all", "both", "photos") or self.has("but")
+            self.unsure |= bool(focus.photos) and not many
         counted = [n for n in self.values("those") if n > 1] or [2] * self.request.has("both")
         if single:
             self._single(selection)

@@ -8,6 +8,7 @@ from pliego._chat.brain.roles import PHOTOS
 from pliego._chat.brain.words import BEFORE_A_NUMBER, Word
 
 IDLE = ("vague", "thanks")
+TAKING_AWAY = ("remove", "remove_page", "erase_caption", "erase_title", "erase_subtitle")
 LEANING = ("again", "meant")
 """The intents that take what they leave out from the last edit."""
 

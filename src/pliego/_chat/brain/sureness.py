@@ -13,7 +13,6 @@ SURE = 0.68
 # These rivals mean that no change is wanted, so they count for more.
 _WEIGHTS = {"hold": 3.0, "unsupported": 2.0, "search": 2.0}
 _UNKNOWN = 1.0
-_WARY = 2.5  # most wrong edits come of a negation or a condition
 _WORTH_A_TRIAL, _WORTH_A_SEARCH, _WORTH_AN_OFFER = 0.02, 0.16, 0.25
 _NO_SMALL_TALK = 0.45
 _SHORT = 7  # words
@@ -40,7 +39,6 @@ def weighed(readings: Readings, tried: Callable[[Request], tuple[object, float]]
     request, rivals = best.request, [camp for camp in camps if camp is not best]
     rival = max((c.chance * _WEIGHTS.get(c.request.intent, 1) for c in rivals), default=0)
     doubt = rival + _UNKNOWN * (rest + sum(camp.chance for camp in rivals))
-    doubt *= _WARY if request.has("not", "denies", "against", "if", "later") else 1
     sure = min(best.chance / (best.chance + doubt), request.sureness)
     return replace(request, sureness=0 if looks_wrong(request) else sure)
 
@@ -67,7 +65,10 @@ def _chosen(camps: Sequence[_Camp]) -> _Camp:
         return replace(best, request=replace(first, intent="vague"))
     named = first.has("digits", "page", "pages", "book")
     search = next((camp for camp in camps if camp.request.intent == "search"), None)
-    if search and not (named or talk) and search.chance > min(best.chance / 2, _WORTH_A_SEARCH):
+    # "The dog is asleep" may be small talk, but a search that is refused does more harm.
+    remark = first.intent == "vague" and not first.has("it", "this")
+    worthy = 0 if remark else min(best.chance / 2, _WORTH_A_SEARCH)
+    if search and not (named or talk) and search.chance > worthy:
         return search
     passive = ("hold", "unsupported", "help", "search", SEVERAL, *IDLE)
     idle = first.intent in ("hold", *IDLE) and other.intent not in passive

@@ -1,11 +1,10 @@
 """Kinds of request about which the network is too often sure and wrong. They are only offered."""
 
-from pliego._chat.brain.requests import Request
+from pliego._chat.brain.requests import TAKING_AWAY, Request
 from pliego._chat.brain.words import NOTHING
 
 MOST_WORDS = 70
 
-_TAKING_AWAY = ("remove", "remove_page", "erase_caption", "erase_title", "erase_subtitle")
 _LIKELY, _PLAINLY = 0.7, 0.9
 _SHORT = 7  # words
 
@@ -16,7 +15,7 @@ def looks_wrong(request: Request) -> bool:
     if len(words) > MOST_WORDS or (opening.of("if") and not following.of("sign")):
         return True
     contrary = request.intent == "redo" and has("undo") and not has("redo")
-    wonders = request.intent in _TAKING_AWAY and has("without") and words[-1].text == "?"
+    wonders = request.intent in TAKING_AWAY and has("without") and words[-1].text == "?"
     if wonders or request.is_bare or _has_an_unread_repair(request):
         return True
     if contrary or (has("thanks_for") and not any(word.of("sign") for word in words[2:-1])):
@@ -30,7 +29,9 @@ def looks_wrong(request: Request) -> bool:
         named = has("mood", "theme", "book", "page", "pages")
         return unknown or not (named or request.chance > _PLAINLY)  # it may be small talk
     if request.adds_an_empty_page:
-        return has("away") and not has("sign")  # "a page has to come out somewhere"
+        if has("away") and not has("sign"):
+            return True  # "a page has to come out somewhere"
+        return not has("page", "pages", "blank", "new", "other", "more", "after", "before")
     if request.intent == "meant":
         plain = has("sorry", "not") or ("text" in request.roles and request.chance > _LIKELY)
         return not plain or any(role for _, role in request.negated)

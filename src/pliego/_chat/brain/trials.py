@@ -35,7 +35,9 @@ def tried(refs: Referents) -> Trial:
     except Question as question:
         if question.key in ("theme", "size", "text") and intent not in LEANING:
             return Trial((intent, question.key), 1)  # "it needs a caption" is a whole thought
-        return Trial((intent, question.key), _GROUNDLESS if intent in LEANING else ILL_FORMED)
+        untold = intent == "page_title" and not request.has("page")  # so it is the book's title
+        idle = intent in LEANING or untold
+        return Trial((intent, question.key), _GROUNDLESS if idle else ILL_FORMED)
     except PliegoError:
         return Trial((intent, None), ILL_FORMED)
     if effect == refs.book:
