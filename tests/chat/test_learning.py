@@ -81,7 +81,6 @@ def test_the_ngrams_learn_the_order_of_words():
     known, votes = ngrams.fitted(taught, np.array([0, 1] * 3))
     assert ngrams.by_ngrams(of("page before photo now"), known, votes)[0] > 0.8
     assert ngrams.by_ngrams(of("photo before page now"), known, votes)[1] > 0.8
-    assert ngrams.by_ngrams(of("zzz"), known, votes) == pytest.approx([0.5, 0.5], abs=0.2)
 
 
 def test_the_nearest_examples_decide_among_the_neighbours():

@@ -6,11 +6,20 @@ from dataclasses import replace
 from pliego._chat.brain.cutting import cuttings
 from pliego._chat.brain.examples import NEXT, SEVERAL
 from pliego._chat.brain.intents import Guess, Intents
+from pliego._chat.brain.parts import (
+    OF_PAIRS,
+    ends_a_list,
+    is_overfull,
+    only_names,
+    repeats,
+    stand_alone,
+    sums_up,
+)
 from pliego._chat.brain.requests import IDLE, LEANING, Question, Readings, Request
 from pliego._chat.brain.roles import ILL_FORMED, assignments
 from pliego._chat.brain.sureness import SURE
 from pliego._chat.brain.suspicions import MOST_WORDS
-from pliego._chat.brain.words import NOTHING, Word
+from pliego._chat.brain.words import Word
 
 _MOST_REQUESTS = 5
 _WORTH_READING = 0.01
@@ -19,9 +28,6 @@ _FOR_A_CLEAN_CUT = 4.0  # parts that each make sense are evidence that the netwo
 _WITHOUT_A_CLEAN_CUT = 0.4
 _FOR_HOLDING = 0.5
 _PLAINLY = 0.85
-_NO_REQUEST = ("and", "the", "sign", "photo", "number", "digits")
-_OF_PAIRS = ("swap", "swap_pages", "again")
-_OF_LISTS = ("remove", "remove_page", "lock", "unlock", "must", "never")
 _WRITING = ("caption", "page_title", "book_title", "subtitle")
 
 
@@ -49,22 +55,23 @@ class Reader:
     def _parts(self, words: Sequence[Word], cut_at: float) -> list[Readings]:
         guesses, whole = self._guesses(words), self._readings(words)
         several = next((guess for guess in guesses if guess.intent == SEVERAL), None)
-        joined = any(word.of("and") for word in words[1:])
+        # The network may miss a second request, so the whole message is also tried at any "and".
+        joined = cut_at == _WORTH_A_CUT and any(word.of("and") for word in words[1:])
         if not several or (several.chance < cut_at and not joined) or len(words) > MOST_WORDS:
             return [whole]
         cut = [self._cut(*each) for each in cuttings(words, several.roles[NEXT])]
         parts, merit = max(cut, key=lambda each: each[1], default=([], 0))
         single = next((request for request in whole if request.intent != SEVERAL), None)
-        if single and parts and _sums_up(single, parts):
+        if single and parts and sums_up(single, parts):
             more = 1 + several.chance / single.chance
             return [[r.weighted(more) if r is single else r for r in whole if r.intent != SEVERAL]]
-        if merit > _CLEAN and _stand_alone(parts):
+        if merit > _CLEAN and stand_alone(parts):
             several = replace(several, chance=max(several.chance, merit))
         elif several.chance < cut_at:
             return [whole]
         # "That was wrong, undo it" is one request, and so is "find the dog and give it a page".
         intents = {best.intent for best, *_ in parts}
-        overfull = single is not None and _is_overfull(single)
+        overfull = single is not None and is_overfull(single)
         alike = len(intents) == 1 and not overfull
         if several.chance < guesses[0].chance and (alike or intents & {"search", "show"}):
             merit = 0
@@ -80,8 +87,8 @@ class Reader:
 
     def _cut(self, pieces: list[Sequence[Word]], chance: float) -> tuple[list[Readings], float]:
         """The requests among the pieces, and how clearly the worst piece is one, or is none."""
-        if any(all(word.of(*_NO_REQUEST) for word in piece) for piece in pieces):
-            return [], 0  # "… and the 13" belongs to what came before
+        if any(map(only_names, pieces)):
+            return [], 0
         parts: list[Readings] = []
         merits = []
         for part in (part for piece in pieces for part in self._parts(piece, _MOSTLY)):
@@ -93,9 +100,9 @@ class Reader:
                 continue
             # "Make it dark and leave the size alone" is better read as one request.
             merits.append(sum(asked[:2]) * (_FOR_HOLDING if part[0].intent == "hold" else 1))
-            if parts and _ends_a_list(part[0], parts[-1][0]):
+            if parts and ends_a_list(part[0], parts[-1][0]):
                 return [], 0
-            if not (parts and _repeats(part[0], parts[-1][0])):
+            if not (parts and repeats(part[0], parts[-1][0])):
                 parts.append(part)
         return (parts, chance * min(merits)) if len(parts) > 1 else ([], 0)
 
@@ -107,7 +114,7 @@ class Reader:
             chances = dict(guess.roles)
             if guess.intent in LEANING:  # only the last edit tells a name from a text
                 chances["text"] = chances["text"] + chances.pop("person")
-            for roles, chance, sure in assignments(words, chances, guess.intent in _OF_PAIRS):
+            for roles, chance, sure in assignments(words, chances, guess.intent in OF_PAIRS):
                 request = Request(self._message, words, roles, guess.intent, chance, sure)
                 found.append(request.weighted(guess.chance))
         return sorted(found, key=lambda request: -request.chance)
@@ -131,34 +138,6 @@ class Reader:
         return [*words[: colon + 1], rest]
 
 
-def _sums_up(whole: Request, parts: Sequence[Readings]) -> bool:
-    """ "Remove 9 and also 13" comes to the same, cut or not."""
-    requests = [best for best, *_ in parts]
-    alike = whole.intent in _OF_LISTS and {r.intent for r in requests} <= {whole.intent, "again"}
-    return alike and _named([whole]) == _named(requests) and whole.chance > _WORTH_A_CUT
-
-
-def _stand_alone(parts: Sequence[Readings]) -> bool:
-    """Each is a request of another kind and about its own photo or page, and "and" joins them."""
-    requests = [best for best, *_ in parts]
-    intents = {request.intent for request in requests}
-    own = all(map(_has_a_subject, requests))
-    joined = all(map(_opens_with_a_verb, requests[1:]))
-    return own and joined and len(intents - {*LEANING, "hold", "search", "show"}) == len(requests)
-
-
-def _opens_with_a_verb(request: Request) -> bool:
-    """As "and put" does. In "drop 4 and 5 onto page 2", the first verb holds for both."""
-    joining, first, *_ = (*(word for word in request.words if word.text != ","), NOTHING, NOTHING)
-    return joining.of("and") and not (first.value or first.of(*_NO_REQUEST, "page", "photos"))
-
-
-def _has_a_subject(request: Request) -> bool:
-    """In "remove 3 and put it on page 2", the second part has none."""
-    pointing = any(not word.value for word in request.marked("photo") + request.marked("those"))
-    return request.describes_photos or (bool(_named([request])) and not pointing)
-
-
 def _within_a_message(part: Request, most: float) -> Request:
     """Alone, "first remove 7" sounds like a plan. The whole message has said whether it is one."""
     said = [word for word in part.words if not word.of("sign")]
@@ -169,35 +148,6 @@ def _within_a_message(part: Request, most: float) -> Request:
         part.weighted(_FOR_HOLDING if slight else 1),
         sureness=min(part.sureness, 0 if lone else most**2),
     )
-
-
-def _is_overfull(whole: Request) -> bool:
-    """It has more numbers than one request can take."""
-    numbers = {word.value for word in whole.words if word.of("digits")}
-    return not whole.sureness or (whole.intent == "swap" and len(numbers) == 4)
-
-
-def _named(requests: Sequence[Request]) -> set[int]:
-    pairs = (pair for r in requests for pair in zip(r.words, r.roles, strict=True))
-    return {word.value for word, role in pairs if role and word.value}
-
-
-def _ends_a_list(request: Request, before: Request) -> bool:
-    """In "put 23 and 27 on page 5", the 27 starts no request of its own."""
-    said = (word for word in request.words if not word.of("the", "photo", "number"))
-    joining, number, *_ = (*said, NOTHING, NOTHING)
-    listed = before.roles[-1] == "photo" and before.words[-1].of("digits") and number.of("digits")
-    joined = joining.of("and") or joining.text in ("+", "&")
-    return request.intent in ("again", "place") and joined and listed
-
-
-def _repeats(request: Request, before: Request) -> bool:
-    """In "7 goes where 13 is, and 13 where 7 is", a second swap would undo the first."""
-    numbers, earlier = ({w.value for w in r.words if w.of("digits")} for r in (request, before))
-    alike = request.intent in (before.intent, "again") or {request.intent, before.intent} < {
-        *_OF_PAIRS
-    }
-    return alike and len(numbers) > 1 and numbers == earlier
 
 
 def _with_searches_pooled(guesses: list[Guess]) -> list[Guess]:

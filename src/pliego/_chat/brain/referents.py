@@ -206,6 +206,10 @@ class Referents:
         elif self.request.has("all"):
             selection = self.by_number(sorted(self.desk.all_numbers()))
         elif self.request.has("this", "those"):
+            # In "the photos from Rome are nice, add them", a description may have been missed.
+            first = self.request.words.index(words[0])
+            near = self.request.words[max(first - 1, 0) : first + len(words) + 1]
+            self.unsure |= not any(word.of("this", "those") for word in near)
             return self._spoken_of(None)
         else:
             raise Question("photos")

@@ -71,6 +71,10 @@ def _likeliest(words: Sequence[Word], chances: dict[str, Floats]) -> tuple[list[
         "" if word.of("and", "sign") and role != "find" else role
         for word, role in zip(words, roles, strict=True)
     ]
+    for index, (article, word, noun) in enumerate(zip(words, words[1:], words[2:], strict=False)):
+        opens = roles[index + 1 : index + 3] == ["", "find"] and noun.of("photo", "photos")
+        if opens and article.of("the") and not word.kinds:
+            roles[index + 1] = "find"  # "the dog photos" are not just any photos
     if "find" in roles and "pick" in chances:
         first, *others = (index for index, role in enumerate(roles) if role == "find")
         if words[first].of("rank") and others and not words[others[0]].value:

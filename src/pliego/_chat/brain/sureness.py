@@ -60,6 +60,9 @@ def _chosen(camps: Sequence[_Camp]) -> _Camp:
     first, other = best.request, second.request
     if first.intent == SEVERAL:  # it could not be cut
         return second if other.intent == "search" or second.chance >= _WORTH_AN_OFFER else best
+    moving = next((c for c in camps if c.request.intent in ("place", "move_page")), None)
+    if moving and first.intent == "vague" and first.has("move") and first.has("digits"):
+        return moving  # "move photo 4" only lacks its page, for which the chat then asks
     talk = len(first.words) > _SHORT and first.has("sign")
     if first.intent == "search" and talk and best.chance < _NO_SMALL_TALK:
         return replace(best, request=replace(first, intent="vague"))
