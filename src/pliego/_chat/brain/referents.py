@@ -42,7 +42,8 @@ class Referents:
     def is_astray(self) -> bool:
         """With a page in view, "give it a title" hardly means the book."""
         untold = self.request.intent == "book_title" and not self.request.has("book", "cover")
-        return untold and (self.focus.on_the_page or isinstance(self.focus.edit, edits.MovePage))
+        handled = isinstance(self.focus.edit, edits.AddPage | edits.MovePage)
+        return untold and (self.focus.on_the_page or handled)
 
     def has(self, *roles: str) -> bool:
         return any(role in self.request.roles for role in roles)
