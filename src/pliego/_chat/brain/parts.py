@@ -61,7 +61,7 @@ def ends_a_list(request: Request, before: Request) -> bool:
     joining, number, *_ = (*said, NOTHING, NOTHING)
     listed = before.roles[-1] == "photo" and before.words[-1].of("digits") and number.of("digits")
     joined = joining.of("and") or joining.text in ("+", "&")
-    return request.intent in ("again", "place") and joined and listed
+    return request.intent in ("again", "place") and before.intent != "swap" and joined and listed
 
 
 def repeats(request: Request, before: Request) -> bool:

@@ -128,7 +128,9 @@ class Planner:
         refs = Referents(desk, request, book, self._focus, one_of_several=not alone)
         self._check_numbering(refs)
         if request.describes_photos:
-            refs.unsure |= request.describes_in_passing
+            query = self._query(request.span("find"))
+            by_taste = request.intent == "remove" and query.is_filter and not query.filters
+            refs.unsure |= request.describes_in_passing or by_taste  # "get rid of the bad one"
             if self._found and alone:  # the request has had its search, before the question
                 refs.found = self._found.handle
             else:

@@ -15,7 +15,7 @@ LEANING = ("again", "meant")
 _BESIDE = 3  # words
 _OWN_WORDS = ("text", "find")
 _BARE = ("photo", "photos", "one", "the", "all", "of", "this", "those")
-_SAYING_NOTHING = (*BEFORE_A_NUMBER, "now", "yes", "and", "sign")
+_SAYING_NOTHING = (*BEFORE_A_NUMBER, "now", "yes", "and", "also", "sign")
 
 
 class Question(Exception):

@@ -12,7 +12,6 @@ SURE = 0.68
 
 # These rivals mean that no change is wanted, so they count for more.
 _WEIGHTS = {"hold": 3.0, "unsupported": 2.0, "search": 2.0}
-_UNKNOWN = 1.0
 _WORTH_A_TRIAL, _WORTH_A_SEARCH, _WORTH_AN_OFFER = 0.02, 0.16, 0.25
 _NO_SMALL_TALK = 0.45
 _SHORT = 7  # words
@@ -30,7 +29,7 @@ class _Camp:
 def weighed(readings: Readings, tried: Callable[[Request], tuple[object, float]]) -> Request:
     """The reading to act on, with its sureness.
 
-    That is its camp's share, against the strongest rival and a little of whatever else it might be.
+    That is its camp's share, against all else that it might be and, once more, the strongest rival.
     """
     worthy = [request for request in readings if request.chance >= _WORTH_A_TRIAL] or readings[:1]
     rest = max(1 - sum(request.chance for request in worthy), 0)
@@ -38,7 +37,7 @@ def weighed(readings: Readings, tried: Callable[[Request], tuple[object, float]]
     best = _chosen(camps)
     request, rivals = best.request, [camp for camp in camps if camp is not best]
     rival = max((c.chance * _WEIGHTS.get(c.request.intent, 1) for c in rivals), default=0)
-    doubt = rival + _UNKNOWN * (rest + sum(camp.chance for camp in rivals))
+    doubt = rival + rest + sum(camp.chance for camp in rivals)
     sure = min(best.chance / (best.chance + doubt), request.sureness)
     return replace(request, sureness=0 if looks_wrong(request) else sure)
 
