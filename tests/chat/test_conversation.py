@@ -89,6 +89,7 @@ AMBIGUOUS = [
     ["what is on page 3?", "delete a page"],
     ["put photo 20 on page 3", "not 21 though"],
     ["remove photo 4", "mais pas la 5"],
+    ["remove photo 12", "that's not the one! it was 13 that had to go"],
     ["make photo 2 bigger", "y ahora lo otro"],
 ]
 

@@ -37,6 +37,7 @@ from pliego._chat.brain.roles import assignments
 from pliego._chat.brain.speech import heard
 from pliego._chat.brain.spelling import mended
 from pliego._chat.brain.sureness import SURE, weighed
+from pliego._chat.brain.suspicions import looks_wrong
 from pliego._chat.brain.words import split
 from pliego._chat.brain.writing import with_its_text
 from pliego._language import LANGUAGES
@@ -234,6 +235,27 @@ def test_a_reading_that_does_not_fit_gives_way_but_leaves_doubt():
 @pytest.mark.parametrize("text", ["and 5 too", "now photo 5", "ok, 5"])
 def test_a_bare_number_is_never_removed(text):
     assert weighed([read(text, "remove", {"5": "photo"})], lambda request: (None, 1)).sureness == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "roles", "doubted"),
+    [
+        (
+            "remove page 3, page 1 and 2 say it all",
+            "remove_page",
+            dict.fromkeys("123", "page"),
+            True,
+        ),
+        ("remove pages 3, 1 and 2 right away", "remove_page", dict.fromkeys("123", "page"), False),
+        ("12 is from before the four legs", "place", {"12": "photo", "four": "ahead"}, True),
+        ("put 12 before photo four", "place", {"12": "photo", "four": "ahead"}, False),
+        ("make 10 bigger, or better still, full page", "enlarge", {"10": "photo"}, True),
+        ("add a page with the lot", "new_page", {}, True),
+        ("add a page for the tickets", "new_page", {}, False),
+    ],
+)
+def test_a_reading_that_leaves_words_unexplained_is_doubted(text, intent, roles, doubted):
+    assert looks_wrong(read(text, intent, roles)) == doubted
 
 
 def test_the_word_that_describes_the_photos_is_kept():

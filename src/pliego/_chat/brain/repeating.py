@@ -1,6 +1,7 @@
 """Requests that lean on the last edit: "and 21 too", "no, I meant page 5"."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from pliego._album import books, edits
@@ -58,7 +59,10 @@ def may_be_a_correction(refs: Referents, calls: Sequence[Call]) -> bool:
         return False
     before = _subjects(last)
     denied = {word.value for word, role in request.negated if not role}
-    sorry = any(word.of("sorry") for word in request.words[:_OPENING]) and not request.has("also")
+    opening = [*takewhile(lambda word: not word.of("sign"), request.words)]
+    objects = any(w.of("not") for w in opening) and not any(w.value for w in opening)
+    sorry = objects or any(word.of("sorry") for word in request.words[:_OPENING])
+    sorry &= not request.has("also")
     return bool(before & denied) or (sorry and before.isdisjoint(_subjects(changes[0])))
 
 

@@ -7,6 +7,7 @@ MOST_WORDS = 70
 
 _LIKELY, _PLAINLY = 0.7, 0.9
 _SHORT = 7  # words
+_UNCOUNTED = ("", "text", "find")
 
 
 def looks_wrong(request: Request) -> bool:
@@ -16,7 +17,7 @@ def looks_wrong(request: Request) -> bool:
         return True
     contrary = request.intent == "redo" and has("undo") and not has("redo")
     wonders = request.intent in TAKING_AWAY and has("without") and words[-1].text == "?"
-    if wonders or request.is_bare or _has_an_unread_repair(request):
+    if wonders or request.is_bare or _has_an_unread_repair(request) or _has_a_stray_number(request):
         return True
     if contrary or (has("thanks_for") and not any(word.of("sign") for word in words[2:-1])):
         return True
@@ -29,8 +30,8 @@ def looks_wrong(request: Request) -> bool:
         named = has("mood", "theme", "book", "page", "pages")
         return unknown or not (named or request.chance > _PLAINLY)  # it may be small talk
     if request.adds_an_empty_page:
-        if has("away") and not has("sign"):
-            return True  # "a page has to come out somewhere"
+        if (has("away") and not has("sign")) or (has("with") and not has("blank", "for")):
+            return True  # "a page has to come out somewhere", "a page with the four"
         return not has("page", "pages", "blank", "new", "other", "more", "after", "before")
     if request.intent == "meant":
         plain = has("sorry", "not") or ("text" in request.roles and request.chance > _LIKELY)
@@ -41,6 +42,20 @@ def looks_wrong(request: Request) -> bool:
     return stray or (first is not NOTHING and has("quote"))
 
 
+def _has_a_stray_number(request: Request) -> bool:
+    """A number of a remark has a role: "remove page 3, page 1 and 2 say it all", "on all fours"."""
+    words = [NOTHING, NOTHING, *request.words, NOTHING]
+    roles = ["", "", *request.roles, ""]
+    counted = [n for n, w in enumerate(words) if w.of("digits") and roles[n] not in _UNCOUNTED]
+    typed = any(words[n].typed.isdigit() for n in counted)
+    spelled = (n for n in counted if words[n].typed.isalpha() and roles[n] in ("beside", "ahead"))
+    if typed and any(not words[n - 1].of("photo", "number") for n in spelled):
+        return True
+    anew = (n for n in counted[1:] if words[n - 2].text == "," and words[n - 1].of("page", "photo"))
+    listed = any(roles[n] == roles[n - 3] for n in anew)
+    return listed and words[counted[-1] - 1].of("and") and not words[counted[-1] + 1].kinds
+
+
 def _has_an_unread_repair(request: Request) -> bool:
     """In "12 pages, no, 8", the number that counts comes last."""
     kept = len(request.words) - len(request.repair)
@@ -48,5 +63,6 @@ def _has_an_unread_repair(request: Request) -> bool:
     later = [role for word, role in pairs if word.of("digits")]
     if later:
         return not any(later) and any(request.roles[:kept])
-    beside = any(word.of("before", "after") for word in request.repair)  # "or rather before it"
+    # "Or rather before it" and "or better, a full page" have no number.
+    beside = any(word.of("before", "after", "page") for word in request.repair)
     return beside and not any(request.roles[kept:]) and any(request.roles)
