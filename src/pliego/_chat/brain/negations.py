@@ -5,6 +5,7 @@ from itertools import dropwhile, groupby
 
 from pliego._chat.brain.commands import EDITS
 from pliego._chat.brain.requests import TAKING_AWAY, Request
+from pliego._chat.brain.roles import OWN_WORDS
 from pliego._chat.brain.words import Word
 
 _Clause = list[tuple[Word, str]]
@@ -56,7 +57,7 @@ def _is_negated(clause: _Clause, request: Request) -> bool:
         return False
     last = _last_number(clause)
     near = clause if last is None else clause[: last + _REACH + 1]
-    return any(word.of("denies", "against") and role not in ("text", "find") for word, role in near)
+    return any(word.of("denies", "against") and role not in OWN_WORDS for word, role in near)
 
 
 def _affirmed(clause: _Clause) -> list[Word]:

@@ -10,6 +10,7 @@ import numpy as np
 from pliego._arrays import Floats
 from pliego._chat.brain.network import softmax
 from pliego._chat.brain.words import Word
+from pliego._search.judge import sigmoid
 
 _SAY = np.array([1.15, 0.33, 0.32], np.float32)
 _SAY_ON_HOLDING = np.array([0.88, 0.19, 0.34], np.float32)
@@ -23,5 +24,5 @@ def pooled(opinions: Sequence[Floats], words: Sequence[Word]) -> Floats:
     odds = _SAY_ON_HOLDING @ np.log(chances[:, 0] / chances[:, 1:].sum(axis=1))
     odds += _FOR_A_NEGATION * any(word.of("not", "denies", "against") for word in words)
     odds += _FOR_A_CONDITION * any(word.of("if", "later") for word in words)
-    held = 1 / (1 + np.exp(-odds))
+    held = sigmoid(odds)
     return np.hstack([held, (1 - held) * softmax(_SAY @ np.log(chances[:, 1:]))])

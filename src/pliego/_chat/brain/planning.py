@@ -128,9 +128,10 @@ class Planner:
         refs = Referents(desk, request, book, self._focus, one_of_several=not alone)
         self._check_numbering(refs)
         if request.describes_photos:
-            query = self._query(request.span("find"))
-            by_taste = request.intent == "remove" and query.is_filter and not query.filters
-            refs.unsure |= request.describes_in_passing or by_taste  # "get rid of the bad one"
+            refs.unsure |= request.describes_in_passing
+            if request.intent == "remove":  # "the bad one" is a matter of taste
+                query = self._query(request.span("find"))
+                refs.unsure |= query.is_filter and not query.filters
             if self._found and alone:  # the request has had its search, before the question
                 refs.found = self._found.handle
             else:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from pliego._chat.brain.roles import PHOTOS
+from pliego._chat.brain.roles import OWN_WORDS, PHOTOS
 from pliego._chat.brain.words import BEFORE_A_NUMBER, Word
 
 IDLE = ("vague", "thanks")
@@ -13,7 +13,6 @@ LEANING = ("again", "meant")
 """The intents that take what they leave out from the last edit."""
 
 _BESIDE = 3  # words
-_OWN_WORDS = ("text", "find")
 _BARE = ("photo", "photos", "one", "the", "all", "of", "this", "those")
 _SAYING_NOTHING = (*BEFORE_A_NUMBER, "now", "yes", "and", "also", "sign")
 
@@ -67,7 +66,7 @@ class Request:
     @property
     def wavers(self) -> bool:
         """It has a choice such as "4 or 5", or an exception or hundreds that were not read."""
-        own = [w for w, role in zip(self.words, self.roles, strict=True) if role not in _OWN_WORDS]
+        own = [w for w, role in zip(self.words, self.roles, strict=True) if role not in OWN_WORDS]
         said = [word for word in own if not word.of("to", *BEFORE_A_NUMBER)]
         kinds = ("or",) if "but" in self.roles else ("or", "except")
         choice = any(word.of(*kinds) and after.value for word, after in pairwise(said))

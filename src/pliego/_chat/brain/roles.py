@@ -12,12 +12,13 @@ from pliego._chat.brain.words import BEFORE_A_NUMBER, NOTHING, Word
 
 PHOTOS = ("photo", "pick", "those", "find")
 """The roles that name the photos of a request."""
+OWN_WORDS = ("find", "text")
+"""The roles that may hold any words."""
 ILL_FORMED = 0.25
 """People seldom ask for what is incomplete, impossible or already so."""
 
 _OF_PHOTOS = ("photo", "beside", "ahead", "but")
 _OF_PAGES = ("page", "from", "after", "before", "to")
-_OWN_WORDS = ("find", "text")
 _LINKS = ("and", "also", "sign", "through", "to", "of")
 _IN_A_LIST = (*BEFORE_A_NUMBER, *_LINKS, "photos", "pages", "one", "cardinal", "rank")
 _MOST_VARIED, _MOST_KEPT = 4, 5
@@ -103,10 +104,10 @@ def _choices(
     """For each number, pronoun and description, the roles that it may have, its own first."""
     found = []
     for index, (word, own) in enumerate(zip(words, roles, strict=True)):
-        if (word.value or word.of("digits")) and own not in (*_OWN_WORDS, "person"):
+        if (word.value or word.of("digits")) and own not in (*OWN_WORDS, "person"):
             total = sum(float(each[index]) for each in chances.values()) or 1
             shares = {name: float(each[index]) / total for name, each in chances.items()}
-            others = [n for n in chances if n not in (own, *_OWN_WORDS) and shares[n] > _POSSIBLE]
+            others = [n for n in chances if n not in (own, *OWN_WORDS) and shares[n] > _POSSIBLE]
             found.append([_Choice([index], name, shares[name]) for name in (own, *others)])
     for own in ("photo", "page", "those"):  # a pronoun may be a mere word
         marked = [index for index, role in enumerate(roles) if role == own]
@@ -130,7 +131,7 @@ def _lacks_no_photos(
 
 def _are_lists(words: Sequence[Word], roles: Sequence[str], pairs: bool) -> bool:
     """The numbers of "2 and 9" share a role. Those of "2, sorry, 9" and "2, not 9" never do."""
-    numbered = [i for i, word in enumerate(words) if word.value and roles[i] not in _OWN_WORDS]
+    numbered = [i for i, word in enumerate(words) if word.value and roles[i] not in OWN_WORDS]
     for one, other in pairwise(numbered):
         between = [w for w in words[one + 1 : other] if not w.of(*BEFORE_A_NUMBER)]
         joined = len(between) == 1 and between[0].of("and")

@@ -1,13 +1,14 @@
 """Kinds of request about which the network is too often sure and wrong. They are only offered."""
 
 from pliego._chat.brain.requests import TAKING_AWAY, Request
+from pliego._chat.brain.roles import OWN_WORDS
 from pliego._chat.brain.words import NOTHING
 
 MOST_WORDS = 70
 
 _LIKELY, _PLAINLY = 0.7, 0.9
 _SHORT = 7  # words
-_UNCOUNTED = ("", "text", "find")
+_UNCOUNTED = ("", *OWN_WORDS)
 
 
 def looks_wrong(request: Request) -> bool:

@@ -79,7 +79,7 @@ def _may_be_miscut(refs: Referents) -> bool:
     outside = [after, before] if before.typed.istitle() and before is not words[0] else [after]
     named = before in outside and first.of("digits") and uses(before) < _COMMON
     lacking = named or any(not word.kinds and uses(word) < _RARE for word in outside)
-    trailing = len(text) > 1 and last.typed.islower() and uses(last) > _COMMON
-    trailing &= not text[-2:][0].typed.islower()  # "maak er Kiel van"
+    after_a_name = len(text) > 1 and not text[-2].typed.islower()  # "maak er Kiel van"
+    trailing = after_a_name and last.typed.islower() and uses(last) > _COMMON
     leading = first.typed.islower() and first.of("and", "with")
     return lacking or trailing or leading or any(word.text == "," for word in text)
