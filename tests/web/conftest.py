@@ -48,6 +48,13 @@ def server(tmp_path, _trip_library):
         yield server
 
 
+@pytest.fixture
+def book(server):
+    server.edit(*({"op": "add_page", "photos": photos} for photos in ([1, 2], [3], [4, 5])))
+    assert server.pages() == [[1, 2], [3], [4, 5]]
+    return server
+
+
 # Playwright keeps an event loop running in this thread, which other packages' tests cannot have.
 @pytest.fixture(scope="module")
 def browser():

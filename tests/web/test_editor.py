@@ -10,13 +10,6 @@ from pliego._library.gazetteer import locate
 from pliego._library.places import store_place
 
 
-@pytest.fixture
-def book(server):
-    server.edit(*({"op": "add_page", "photos": photos} for photos in ([1, 2], [3], [4, 5])))
-    assert server.pages() == [[1, 2], [3], [4, 5]]
-    return server
-
-
 def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 

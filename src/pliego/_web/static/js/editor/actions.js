@@ -97,10 +97,19 @@ export function editTexts(session, page, focus = "title") {
         : { op: "cover", [name]: values[name] };
     return changed.length && commit(...changed.map(toEdit));
   };
-  openForm(page.number ? t("page.number", page) : t("page.cover"), fields, {
-    action: t("save"),
-    submit,
-  });
+  const title = page.number ? t("page.number", page) : t("page.cover");
+  const dialog = openForm(title, fields, { action: t("save"), submit });
+  if (page.number) nameAfterPage(session, dialog, session.follow(page.number));
+}
+
+function nameAfterPage(session, dialog, numberNow) {
+  const rename = () => {
+    const number = numberNow();
+    dialog.ariaLabel = number ? t("page.number", { number }) : t("page.removed");
+    dialog.querySelector("h2").textContent = dialog.ariaLabel;
+  };
+  session.addEventListener("book", rename);
+  dialog.addEventListener("close", () => session.removeEventListener("book", rename));
 }
 
 /** Enlarges `photos[index]`, with the reason that it is not in the book if it is not. */

@@ -10,9 +10,10 @@ const SCROLL_STEP_PX = 14;
 
 /**
  * Makes every `[data-drag]` element under `root` draggable.
- * `aim(source, element, x)` returns `{ element, zone, label, run }` for a target, or nothing.
+ * `lift(source)` is called as the press begins, and returns `aim(element, x)`. That returns
+ * `{ element, zone, label, run }` for a target, or nothing.
  */
-export function enableDragging(root, scroller, aim) {
+export function enableDragging(root, scroller, lift) {
   let dragging = false;
   const blockWhileDragging = (event) => dragging && event.preventDefault();
   root.addEventListener("touchmove", blockWhileDragging, { passive: false });
@@ -20,6 +21,7 @@ export function enableDragging(root, scroller, aim) {
   root.addEventListener("pointerdown", (down) => {
     const source = down.target.closest("[data-drag]");
     if (!source || down.button !== 0 || !down.isPrimary) return;
+    const aim = lift(source);
     const gesture = new AbortController();
     const isTouch = down.pointerType === "touch";
     let pointer = down;
@@ -62,7 +64,7 @@ function startDrag(source, scroller, aim, pointer) {
     const { clientX: x, clientY: y } = pointer();
     setStyle(ghost, { translate: `${x}px ${y}px` });
     target?.element.removeAttribute("data-aim");
-    target = aim(source, document.elementFromPoint(x, y), x);
+    target = aim(document.elementFromPoint(x, y), x);
     target?.element.setAttribute("data-aim", target.zone);
     if (label.textContent !== (target?.label ?? "")) fill(label, target?.label);
   }

@@ -8,9 +8,10 @@ const EDGE_SHARE = 0.28;
 
 export function enableMoving(session, editor) {
   const scroller = editor.querySelector(".book-scroll");
-  enableDragging(editor, scroller, (source, element, x) =>
-    aim(session, loadOf(session, source), element, x),
-  );
+  enableDragging(editor, scroller, (source) => {
+    const load = loadOf(session, source);
+    return (element, x) => aim(session, load, element, x);
+  });
 
   const putDown = async (event) => {
     if (!session.carrying) return;
@@ -44,7 +45,7 @@ function focusFirstInView(scroller) {
 
 function loadOf(session, source) {
   if (source.dataset.drag === "page")
-    return { page: Number(source.closest("[data-page]").dataset.page) };
+    return { page: session.follow(Number(source.closest("[data-page]").dataset.page)) };
   const photo = Number(source.dataset.photo);
   return { photos: source.ariaSelected === "true" ? [...session.selection] : [photo] };
 }
@@ -56,7 +57,9 @@ function aim(session, load, element, x) {
   const leaf = over.closest("[data-page]");
   const page = leaf && session.book.pages[leaf.dataset.page - 1];
   if (page?.locked) return;
-  const found = load.page ? aimPage(load, leaf, page) : aimPhotos(session, load, over, page, x);
+  const found = load.page
+    ? aimPage(load.page(), leaf, page)
+    : aimPhotos(session, load, over, page, x);
   if (!found) return;
   const run = async () => {
     if (await session.edit(found.edit)) session.set("selection", new Set());
@@ -69,12 +72,12 @@ function aim(session, load, element, x) {
   };
 }
 
-function aimPage(load, leaf, page) {
-  if (!page || page.number === load.page) return;
+function aimPage(from, leaf, page) {
+  if (!from || !page || page.number === from) return;
   return {
     element: leaf,
     label: "here",
-    edit: { op: "move_page", page: load.page, to: page.number },
+    edit: { op: "move_page", page: from, to: page.number },
   };
 }
 

@@ -121,7 +121,7 @@ function pageMenu(session, { number, locked }) {
     {
       label: t("page.move"),
       icon: "swap",
-      run: () => carry(session, { page: number }),
+      run: () => carry(session, { page: session.follow(number) }),
       disabled: locked,
     },
     { label: t("page.remove"), icon: "trash", run: remove, disabled: locked },

@@ -60,7 +60,7 @@ function menu(session, photos, clear) {
 
 function takeOut(session, numbers, clear) {
   const submit = async () => {
-    const remove = numbers.map((number) => session.photos.get(number).id);
+    const remove = numbers.flatMap((number) => session.photos.get(number)?.id ?? []);
     await call("PATCH", `${session.path}/photos`, { remove });
     clear();
     await session.loadPhotos();

@@ -4,6 +4,7 @@ import { ApiError, call, get } from "../lib/api.js";
 import { toast, toastError } from "../lib/overlays.js";
 import { t } from "../lib/words.js";
 import { Details } from "./details.js";
+import { followPage, renumbered } from "./renumbering.js";
 
 const CONFLICT = 409;
 
@@ -19,7 +20,7 @@ export class Session extends EventTarget {
   selection = new Set();
   /** Number of the photo that is picked on a page, or null. */
   picked = null;
-  /** `{ photos }` or `{ page }` while the user chooses where it goes, or null. */
+  /** `{ photos }`, or `{ page }` from `follow`, while the user chooses where it goes, or null. */
   carrying = null;
   /** Whether a chat turn, which may change the book, is under way. */
   chatting = false;
@@ -79,6 +80,12 @@ export class Session extends EventTarget {
     return this.#pages.get(number);
   }
 
+  /** A function that gives the number which this page has by then, or undefined if it is gone. */
+  follow(number) {
+    const { pages } = this.book;
+    return () => followPage(pages, this.book.pages, number);
+  }
+
   /** Everyone who is tagged in any of these photos. */
   peopleIn(numbers) {
     const asked = new Set(numbers);
@@ -96,21 +103,31 @@ export class Session extends EventTarget {
    * while the dialog is open is refused once, with a message, instead of being overwritten.
    */
   pin() {
+    const seen = this.book;
     // A change of this window's that is still under way is no conflict.
     let revision = this.#inTurn(() => this.book.revision);
     return async (...edits) =>
-      this.change("edits", { edits, revision: await revision }).finally(() => {
+      this.change("edits", { edits, revision: await revision }, seen).finally(() => {
         revision = this.book.revision;
       });
   }
 
-  /** Posts to `book/<action>`, after any change that is still under way. */
-  change(action, body = {}) {
+  /**
+   * Posts to `book/<action>`, after any change that is still under way. The edits count pages as in
+   * the book `seen`, and follow them to where they are by then.
+   */
+  change(action, body = {}, seen = this.book) {
+    const renumber = (number) => {
+      const now = followPage(seen.pages, this.book.pages, number);
+      if (!now) throw new ApiError(CONFLICT, t("page.removed"));
+      return now;
+    };
     return this.#inTurn(async () => {
-      const request = { revision: this.book.revision, ...body };
+      const edits = body.edits?.map((edit) => renumbered(edit, renumber));
+      const request = { revision: this.book.revision, ...body, edits };
       try {
         const change = await call("POST", `${this.path}/book/${action}`, request);
-        const touchesPeople = [...(body.edits ?? []).map((edit) => edit.op), this.book[action]];
+        const touchesPeople = [...(edits ?? []).map((edit) => edit.op), this.book[action]];
         this.#setBook(change.book);
         if (touchesPeople.includes("tag")) await this.loadPhotos();
         return change;
@@ -147,5 +164,6 @@ export class Session extends EventTarget {
     );
     if (!this.#pages.has(this.picked)) this.picked = null;
     this.emit("book");
+    if (this.carrying?.page && !this.carrying.page()) this.set("carrying", null);
   }
 }
