@@ -29,8 +29,6 @@ export function createBook(session) {
       );
       return fill(spreads, state, photos.size > 0 && addPage);
     }
-    const focused =
-      spreads.contains(document.activeElement) && document.activeElement.dataset.focus;
     const signature = (sheet) => JSON.stringify([book.size, sheet]);
     const draw = (sheet) => (sheet.number ? drawPage(session, sheet) : drawCover(session, sheet));
     const leaves = recyclePages([book.cover, ...book.pages], signature, draw);
@@ -51,11 +49,6 @@ export function createBook(session) {
     markPicked();
     // A failure means that the server is away, which the activity strip says.
     session.details.load(book.pages.flatMap((page) => page.photos)).then(nameFrames, () => {});
-    if (focused && !spreads.contains(document.activeElement)) {
-      (spreads.querySelector(`[data-focus="${focused}"]`) ?? scroller).focus({
-        preventScroll: true,
-      });
-    }
   }
 
   function nameFrames() {

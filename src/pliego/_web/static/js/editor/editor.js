@@ -10,6 +10,7 @@ import { uploadFiles } from "../photos/importing.js";
 import { step } from "./actions.js";
 import { createBook } from "./book.js";
 import { createChat } from "./chat.js";
+import { keepFocus } from "./focus.js";
 import { enableMoving } from "./moving.js";
 import { Session } from "./session.js";
 import { loadFonts } from "./sheet.js";
@@ -45,6 +46,7 @@ export async function showEditor(app, albumId, signal) {
   );
   editor.append(paneTabs(session, editor));
   enableMoving(session, editor);
+  keepFocus(session, editor);
   addEventListener("keydown", (event) => shortcut(session, event), { signal });
   follow(session, activity);
 }

@@ -6,7 +6,6 @@ import { menuButton } from "../lib/overlays.js";
 import { t } from "../lib/words.js";
 import { carry, editAndTell, editCaption, view } from "./actions.js";
 import { openCrop } from "./crop.js";
-import { focusPhoto } from "./moving.js";
 
 export function createFrameBar(session) {
   const bar = h(".action-bar", { role: "group", "aria-label": t("frame.actions") });
@@ -36,12 +35,8 @@ export function createFrameBar(session) {
   const more = menuButton(t("more"), () => menu(session, session.picked));
   const close = iconButton("close", t("close"), () => session.set("picked", null));
 
-  let lastPicked;
-
   function render() {
     const { carrying, picked } = session;
-    if (!picked && bar.contains(document.activeElement)) focusPhoto(lastPicked);
-    lastPicked = picked;
     bar.hidden = !carrying && !picked;
     if (carrying) {
       fill(

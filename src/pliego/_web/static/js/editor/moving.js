@@ -2,6 +2,7 @@
 
 import { t } from "../lib/words.js";
 import { enableDragging } from "./dragging.js";
+import { focusPage, focusPhoto } from "./focus.js";
 
 // This much of a frame's width, on each side, adds a photo beside it; the middle swaps.
 const EDGE_SHARE = 0.28;
@@ -18,10 +19,12 @@ export function enableMoving(session, editor) {
     event.stopPropagation();
     const target = aim(session, session.carrying, event.target);
     if (!target) return;
-    const { photos } = session.carrying;
+    const { photos, page } = session.carrying;
     session.set("carrying", null);
     await target.run();
-    if (!event.detail) focusPhoto(photos?.[0]);
+    if (event.detail) return;
+    if (page) focusPage(page());
+    else focusPhoto(photos[0]);
   };
   scroller.addEventListener("click", putDown, { capture: true });
   session.on("carrying", () => {
@@ -29,12 +32,6 @@ export function enableMoving(session, editor) {
     scroller.dataset.carrying = carrying ? Object.keys(carrying)[0] : "";
     if (carrying && !scroller.contains(document.activeElement)) focusFirstInView(scroller);
   });
-}
-
-/** Gives the keyboard back to a photo in the book, or to the book if the photo is not in it. */
-export function focusPhoto(photo) {
-  const frame = document.querySelector(`.frame[data-photo="${photo}"]`);
-  (frame ?? document.querySelector(".book-scroll")).focus({ preventScroll: true });
 }
 
 function focusFirstInView(scroller) {

@@ -11,14 +11,12 @@ import { drawSheet } from "./sheet.js";
 export function drawPage(session, page) {
   const { number, locked } = page;
   const label = t("page.number", page);
-  const control = (name) => ({ "data-focus": `${name}-${number}` });
   const onText = ({ role, photo, text }) =>
     role === "photo_caption"
       ? editCaption(session, { photo, caption: text })
       : editTexts(session, page, role);
   const frameAttributes = (frame) => ({
     "data-photo": frame.photo,
-    "data-focus": `photo-${frame.photo}`,
     "data-drop": "frame",
     "data-drag": !locked && "photo",
     "aria-label": t("photo.number", { number: frame.photo }),
@@ -39,21 +37,20 @@ export function drawPage(session, page) {
     button(t("move.here"), null, {
       kind: ".primary.put-here",
       disabled: locked,
-      ...control("put"),
     }),
     iconButton("layout", t("page.layout"), relayout, {
       disabled: locked || !page.photos.length,
-      ...control("layout"),
+      "data-focus": "layout",
     }),
     iconButton("text", t("page.text"), () => editTexts(session, page), {
       disabled: locked,
-      ...control("text"),
+      "data-focus": "text",
     }),
     iconButton(locked ? "lock" : "unlock", t("page.lock"), lock, {
       "aria-pressed": String(locked),
-      ...control("lock"),
+      "data-focus": "lock",
     }),
-    menuButton(t("more"), () => pageMenu(session, page), control("more")),
+    menuButton(t("more"), () => pageMenu(session, page), { "data-focus": "more" }),
   );
   const paper = drawSheet(session.book, page, { frameAttributes, onText });
   if (!page.frames.length && !page.title && !page.caption)

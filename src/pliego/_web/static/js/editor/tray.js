@@ -42,10 +42,8 @@ export function createTray(session) {
       filter === "all" || (filter === "placed") === Boolean(session.pageOf(number));
     const current = shown[cursor]?.number;
     shown = [...session.photos.values()].filter(wanted);
-    cursor = Math.max(
-      0,
-      shown.findIndex(({ number }) => number === current),
-    );
+    const found = shown.findIndex(({ number }) => number === current);
+    cursor = found < 0 ? Math.max(0, Math.min(cursor, shown.length - 1)) : found;
     fill(empty, t(`tray.none_${session.photos.size ? filter : "all"}`));
     fill(scroller, shown.length ? list : empty);
     layOut();
