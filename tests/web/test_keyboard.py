@@ -61,3 +61,19 @@ def test_the_keyboard_stays_on_or_beside_the_page_that_it_edited(book, visit):
     save(page, "Enter", "ArrowUp", "Enter")
     assert book.pages() == [[1, 2], [3]]
     expect(button(leaf(page, 2), "More")).to_be_focused()
+
+
+def test_delete_removes_the_highlighted_photo(book, visit):
+    page = visit(book, "/albums/1")
+    highlighted = page.locator('.frame[aria-pressed="true"]')
+    frame(page, 2).click()
+    press(page, "ArrowRight")
+    expect(highlighted).to_have_attribute("data-photo", "3")
+    save(page, "Delete")
+    assert book.pages() == [[1, 2], [], [4, 5]]
+
+    frame(page, 4).click()
+    frame(page, 5).click(button="right")
+    expect(highlighted).to_have_attribute("data-photo", "4")
+    save(page, "Delete")
+    assert book.pages() == [[1, 2], [], [5]]

@@ -11,14 +11,10 @@ export function createFrameBar(session) {
   const bar = h(".action-bar", { role: "group", "aria-label": t("frame.actions") });
   const prompt = h("p", { role: "status" });
   const cancel = button(t("cancel"), () => session.set("carrying", null));
-  const frame = () =>
-    session.book.pages[session.pageOf(session.picked) - 1].frames.find(
-      ({ photo }) => photo === session.picked,
-    );
   const remove = () =>
     editAndTell(session, { op: "remove", photos: [session.picked] }, t("frame.removed"));
   const edits = [
-    button(t("frame.crop"), () => openCrop(session, frame()), {
+    button(t("frame.crop"), () => openCrop(session, session.pickedFrame), {
       icon: "crop",
       "aria-keyshortcuts": "C",
     }),
@@ -26,7 +22,7 @@ export function createFrameBar(session) {
       icon: "swap",
       "aria-keyshortcuts": "M",
     }),
-    button(t("text.caption"), () => editCaption(session, frame()), {
+    button(t("text.caption"), () => editCaption(session, session.pickedFrame), {
       icon: "text",
       "aria-keyshortcuts": "T",
     }),

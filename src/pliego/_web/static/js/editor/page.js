@@ -21,12 +21,15 @@ export function drawPage(session, page) {
     "data-drag": !locked && "photo",
     "aria-label": t("photo.number", { number: frame.photo }),
     onclick: ({ detail: clicks }) => {
-      session.set("picked", session.picked === frame.photo ? null : frame.photo);
+      session.set("picked", clicks && session.picked === frame.photo ? null : frame.photo);
       // From the keyboard, the bar would otherwise be the rest of the book away.
-      if (!clicks && session.picked) document.querySelector(".action-bar :enabled").focus();
+      if (!clicks) document.querySelector(".action-bar :enabled").focus();
     },
     ondblclick: () => locked || openCrop(session, frame),
-    onkeydown: (event) => onFrameKey(session, frame, event),
+    // The highlight goes along with the keyboard, and the keys act on what is highlighted.
+    onfocus: ({ target }) =>
+      session.picked && target.matches(":focus-visible") && session.set("picked", frame.photo),
+    onkeydown: (event) => onFrameKey(session, session.pickedFrame ?? frame, event),
   });
   const relayout = () => session.edit({ op: "layout", page: number });
   const lock = () => session.edit({ op: "lock", pages: [number], locked: !locked });

@@ -80,6 +80,12 @@ export class Session extends EventTarget {
     return this.#pages.get(number);
   }
 
+  /** The frame of the picked photo, if there is one. */
+  get pickedFrame() {
+    const page = this.book.pages[this.pageOf(this.picked) - 1];
+    return page?.frames.find(({ photo }) => photo === this.picked);
+  }
+
   /** A function that gives the number which this page has by then, or undefined if it is gone. */
   follow(number) {
     const { pages } = this.book;
