@@ -77,3 +77,13 @@ def test_delete_removes_the_highlighted_photo(book, visit):
     expect(highlighted).to_have_attribute("data-photo", "4")
     save(page, "Delete")
     assert book.pages() == [[1, 2], [], [5]]
+
+
+def test_shortcuts_take_capital_letters(book, visit):
+    page = visit(book, "/albums/1")
+    for key, shown in (("C", ".crop-stage"), ("T", "dialog input"), ("M", ".action-bar")):
+        frame(page, 1).press(key)
+        expect(page.locator(shown)).to_be_visible()
+        press(page, "Escape")
+    tile(page, 1).press("Control+A")
+    expect(page.locator(".selection-bar")).to_contain_text("10 selected")

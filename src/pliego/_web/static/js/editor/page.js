@@ -99,12 +99,12 @@ function onFrameKey(session, frame, event) {
   const remove = () =>
     editAndTell(session, { op: "remove", photos: [frame.photo] }, t("frame.removed"));
   const run = {
-    Delete: remove,
-    Backspace: remove,
+    delete: remove,
+    backspace: remove,
     c: () => openCrop(session, frame),
     m: () => carry(session, { photos: [frame.photo] }),
     t: () => editCaption(session, frame),
-  }[event.key];
+  }[event.key.toLowerCase()];
   if (!by && !run) return;
   event.preventDefault();
   if (run) return run();

@@ -154,7 +154,7 @@ export function createTray(session) {
       if (event.shiftKey) select(shown.slice(Math.min(index, to), Math.max(index, to) + 1));
     } else if (event.key === " ") tick(index, event.shiftKey);
     else if (event.key === "Enter") view(session, shown, index);
-    else if (event.key === "a" && (event.ctrlKey || event.metaKey)) select(shown);
+    else if (event.key.toLowerCase() === "a" && (event.ctrlKey || event.metaKey)) select(shown);
     else return;
     event.preventDefault();
   }
