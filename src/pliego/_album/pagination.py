@@ -4,7 +4,7 @@ A state is how many photos and pages are used up and how full the last page was.
 can depend on its photos, on which side of the spread it falls, and on the page that it faces.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -27,7 +27,7 @@ _SPLIT_SCENE = 0.25
 _MIXED_SCENES = 0.3
 _OPENS_ON_THE_RIGHT = 0.55
 _PANORAMA = -1.5
-_OUT_OF_ORDER = 3.0
+_OUT_OF_ORDER = 100.0  # more than any page can cost: only where nothing else fits
 _OFF_TARGET = 0.7
 _CROP_BUDGET = 0.068  # of a photo, on average. Themes' margins move it by a point or so.
 _THRIFT = (1.0, 2.2)
@@ -43,6 +43,10 @@ class Story:
     """Other positions that must open a page."""
     locked_before: Sequence[int]
     """For each photo, how many locked pages are earlier in time."""
+    dividers: Mapping[int, Sequence[Page]]
+    """Pages of words, by the position that they stand before. Each position is among `breaks`."""
+    closing: int
+    """How many pages will follow the last one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +108,10 @@ def _shortest_path(
     best[0, _ACROSS, 0] = 0.0
     for start in range(total):
         here = _OUT_OF_ORDER * np.abs(locked_before - story.locked_before[start])
+        if skip := len(story.dividers.get(start, ())):  # the same ways, that many slots later
+            best[start], came_from[start] = (np.roll(a[start], skip, 1) for a in (best, came_from))
+            best[start, :, :skip] = np.inf
+            here = here + _OUT_OF_ORDER * (numbers - np.roll(numbers, skip) != skip)
         if start in story.chapters:
             here = here + _OPENS_ON_THE_RIGHT * right
         ways = best[start, None, :, :-1] + rhythm  # this page's count, the last one's, slot
@@ -116,7 +124,7 @@ def _shortest_path(
 
     used = np.arange(len(slots) + 1)
     ending = np.abs(used - target) * (1e3 if exact else _OFF_TARGET)
-    ending[1:] += 0.0 if exact else 10.0 * right
+    ending[1:] += 0.0 if exact else 10.0 * ((numbers + story.closing) % 2)
     finals = best[total] + ending
     count, slot = (int(index) for index in np.unravel_index(finals.argmin(), finals.shape))
     pages: list[Page] = []
@@ -128,12 +136,15 @@ def _shortest_path(
             pages += [Page(continued=True), Page(photos=photos, layout=PHOTO, across=True)]
         else:
             pages.append(Page(photos=photos, layout=layouts[count][start]))
-        count, slot, end = int(came_from[end, count, slot]), slot - 1 - (count == _ACROSS), start
+        pages += reversed(story.dividers.get(start, ()))
+        taken = 1 + (count == _ACROSS) + len(story.dividers.get(end, ()))
+        count, slot, end = int(came_from[end, count, slot]), slot - taken, start
     return _calm_spreads(pages[::-1], slots)
 
 
-def fewest_pages(story: Story) -> int:
-    starts = sorted({0, *story.chapters, *story.breaks, len(story.moments)})
+def fewest_pages(cuts: Collection[int]) -> int:
+    """For the photos from the first of these positions to the last, if each opens a page."""
+    starts = sorted(cuts)
     return sum(-(-(end - start) // MAX_PHOTOS_PER_PAGE) for start, end in pairwise(starts))
 
 

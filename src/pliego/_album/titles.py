@@ -1,6 +1,7 @@
 """The titles and dates that Pliego writes, in the book's language."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
@@ -35,14 +36,16 @@ def book_title(name: str) -> str:
 def retitled(book: Book, source: Source, openers: Sequence[int]) -> Book:
     """Write the title and subtitle of the pages at these positions, except what people typed."""
     pages = list(book.pages)
-    starts = sorted({*openers, *(index for index, page in enumerate(pages) if page.title)})
+    strays = _strays(book, source)
+    starts = sorted({*openers, *(index for index, page in enumerate(pages) if page.title)} - strays)
     days = sorted({m.day for m in in_order(source.photos.values()) if m.day})
     previous = ""
     for start, end in zip(starts, [*starts[1:], len(pages)], strict=False):
-        moments = in_order(source.photos[n] for page in pages[start:end] for n in page.photos)
+        chapter = (pages[index] for index in range(start, end) if index not in strays)
+        moments = in_order(source.photos[n] for page in chapter for n in page.photos)
         place = _place(moments, book.language)
         title, subtitle = _heading(moments, "" if place == previous else place, days, book.language)
-        previous = place
+        previous = place if moments else previous
         if start in openers and moments:
             texts = {"title": title, "subtitle": subtitle}
             kept = pages[start].typed
@@ -65,6 +68,20 @@ def dates(first: date, last: date, language: str, *, days: bool = True) -> str:
     if days and first != last:
         return f"{written(first, 'day')}–{written(last, whole)}"
     return written(last, whole)
+
+
+def _strays(book: Book, source: Source) -> set[int]:
+    """The positions of locked pages that are out of the order of time, and so of any chapter."""
+    rank = {m.number: i for i, m in enumerate(in_order(source.photos[n] for n in book.placed))}
+    firsts = {i: min(map(rank.__getitem__, p.photos)) for i, p in enumerate(book.pages) if p.photos}
+    free = [index for index in firsts if not book.pages[index].locked]
+
+    def in_place(index: int) -> bool:
+        at = bisect_left(free, index)
+        around = [firsts[i] for i in (*free[max(0, at - 1) : at], index, *free[at : at + 1])]
+        return around == sorted(around)
+
+    return {index for index in firsts if book.pages[index].locked and not in_place(index)}
 
 
 def _heading(
