@@ -20,12 +20,11 @@ _DAYS_NAMED_UP_TO = 20
 
 
 class Covers:
-    """`reach` is how far a photo that bleeds must run past the edge: further on a wrapped board."""
+    """The same for every shop. `export` carries a photo that bleeds on around a board."""
 
-    def __init__(self, geometry: Geometry, source: Source, reach: float = BLEED) -> None:
+    def __init__(self, geometry: Geometry, source: Source) -> None:
         self._geometry = geometry
         self._theme = geometry.theme
-        self._reach = reach
         self._sample = source.sample or source.photos
         chosen = geometry.book.cover
         self.title = book_title(source.name) if chosen.title is None else chosen.title
@@ -125,7 +124,7 @@ class Covers:
         trim = self._geometry.trim
         words = self._texts[-1].rect.bottom if self._texts else 0.0
         band = max(_TITLE_BAND * trim.height, words + 2 * SAFE)
-        outer = trim.grown(self._reach if self._bleeds else -self._margin - 4)
+        outer = trim.grown(BLEED if self._bleeds else -self._margin - 4)
         top, bottom = (band, outer.bottom) if self._title_first else (outer.y, trim.height - band)
         return Rect(outer.x, top, outer.width, bottom - top)
 

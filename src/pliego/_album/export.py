@@ -10,7 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
-from PIL import ImageOps
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
 
 from pliego._album.books import read
 from pliego._album.pdf import Leaf, Picture, make_pdf
@@ -125,15 +127,28 @@ def _wrapped(proof: Proof, wrap: Wrap, spine_mm: float | None) -> Leaf:
     sheet = Sheet(
         paper=front.paper,
         shapes=tuple(shape.moved(right) for shape in front.shapes),
-        frames=tuple(_clipped(frame, face).moved(right) for frame in front.frames),
+        frames=tuple(
+            _bled(frame, proof.geometry.trim, face).moved(right) for frame in front.frames
+        ),
         texts=(*back.texts, *(text.moved(right) for text in front.texts)),
     )
     trim = Rect(0, 0, 2 * width + spine, height)
     return Leaf(sheet, trim, trim.grown(wrap.reach), proof.covers.spine(spine))
 
 
-def _clipped(frame: Frame, to: Rect) -> Frame:
-    seen, crop = frame.rect.within(to), frame.crop
+def _bled(frame: Frame, trim: Rect, paper: Rect) -> Frame:
+    """Each side that runs past the trim ends at the paper's edge."""
+    rect = frame.rect
+    left = paper.x if rect.x < trim.x else rect.x
+    top = paper.y if rect.y < trim.y else rect.y
+    right = paper.right if rect.right > trim.right else rect.right
+    bottom = paper.bottom if rect.bottom > trim.bottom else rect.bottom
+    return _reframed(frame, Rect(left, top, right - left, bottom - top))
+
+
+def _reframed(frame: Frame, seen: Rect) -> Frame:
+    """The photo stays where it is, so a larger frame's crop may reach beyond it."""
+    crop = frame.crop
     across, down = crop.width / frame.width, crop.height / frame.height
     crop = crop.moved((seen.x - frame.x) * across, (seen.y - frame.y) * down)
     crop = crop.but(width=seen.width * across, height=seen.height * down)
@@ -144,7 +159,8 @@ def _pictures(
     proof: Proof, leaves: Sequence[Leaf], folder: Path, progress: Progress
 ) -> list[list[Picture]]:
     def of_leaf(index: int) -> list[Picture]:
-        frames = (_clipped(frame, leaves[index].media) for frame in leaves[index].sheet.frames)
+        leaf = leaves[index]
+        frames = (_reframed(frame, frame.rect.within(leaf.media)) for frame in leaf.sheet.frames)
         return [_picture(proof, f, folder / f"{index}-{f.photo}.jpg") for f in frames]
 
     done: list[list[Picture]] = []
@@ -174,9 +190,21 @@ def _picture(proof: Proof, frame: Frame, path: Path) -> Picture:
     most = [math.floor(mm / MM_PER_INCH * profile.ppi) for mm in (frame.width, frame.height)]
     width = max(1, min(most[0], round(crop.width * whole.width)))
     height = max(1, min(most[1], round(crop.height * whole.height)))
-    left = min(round(crop.x * whole.width), whole.width - width)
-    top = min(round(crop.y * whole.height), whole.height - height)
-    whole.crop((left, top, left + width, top + height)).save(
+    _cut(whole, round(crop.x * whole.width), round(crop.y * whole.height), width, height).save(
         path, "JPEG", quality=profile.jpeg_quality, subsampling=0 if profile.for_print else 2
     )
     return Picture(path, (width, height), frame.rect)
+
+
+def _cut(whole: Image.Image, left: int, top: int, width: int, height: int) -> Image.Image:
+    """That part of the picture, which is mirrored at its edges where it does not reach."""
+    if 0 <= left <= whole.width - width and 0 <= top <= whole.height - height:
+        return whole.crop((left, top, left + width, top + height))
+
+    def mirrored(start: int, count: int, length: int) -> NDArray[np.intp]:
+        at = np.arange(start, start + count) % (2 * length)
+        return np.minimum(at, 2 * length - 1 - at)
+
+    rows, columns = mirrored(top, height, whole.height), mirrored(left, width, whole.width)
+    near = whole.crop((columns.min(), rows.min(), columns.max() + 1, rows.max() + 1))
+    return Image.fromarray(np.asarray(near)[rows - rows.min()][:, columns - columns.min()])

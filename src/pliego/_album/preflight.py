@@ -11,7 +11,7 @@ from pliego._album.geometry import Geometry
 from pliego._album.model import Book
 from pliego._album.printers import Profile, profile_named
 from pliego._album.sheets import Sheet
-from pliego._album.sizes import BLEED, SHARP_PPI, SIZES
+from pliego._album.sizes import SHARP_PPI, SIZES
 from pliego._album.source import Source
 from pliego._album.typesetting import unprintable
 from pliego._language import say
@@ -45,7 +45,7 @@ class Proof:
         self.profile = profile
         self.size_name = profile.size_for(book.size)
         self.geometry = Geometry(book, source.photos, SIZES[self.size_name or book.size])
-        self.covers = Covers(self.geometry, source, profile.wrap.reach if profile.wrap else BLEED)
+        self.covers = Covers(self.geometry, source)
         self.pages = self.geometry.sheets()
         while profile.for_print and (len(self.pages) % 2 or len(self.pages) < profile.fewest_pages):
             self.pages.append(Sheet(paper=self.geometry.paper(len(self.pages) + 1)))
