@@ -61,12 +61,29 @@ def headings(book):
         ({"description": "A man holding a receipt outside a shop."}, None),
         ({"description": "A documentary crew at work."}, None),
         ({"width": 160, "height": 120}, "small"),
+        ({"width": 266, "height": 200, "people": ["Ana"]}, None),
+        ({"width": 90, "height": 60, "people": ["Ana"]}, "small"),
+        ({"width": 10, "height": 5, "sharpness": 0.0, "people": ["Ana"]}, "blurred"),
     ],
 )
 def test_what_stays_out_of_a_book(library, columns, reason):
     album = make_album(library, [*walk(5), shot(100) | columns])
     books.improve(library, album)
     assert reasons(library, album) == ({6: reason} if reason else {})
+
+
+def test_a_frame_with_nothing_in_it_stays_out_however_sharp_its_grain(library, tmp_path):
+    grain = np.random.default_rng(0).normal(0, 12, (600, 800)) + np.linspace(110, 150, 800)
+    wall = Image.fromarray(grain.astype(np.uint8))
+    wall.save(tmp_path / "wall.png")
+    ImageDraw.Draw(wall).ellipse((500, 200, 530, 215), 20)
+    wall.save(tmp_path / "bird.png")
+    album = create_album(library, "Grey")
+    import_paths(library, [tmp_path / "wall.png", tmp_path / "bird.png"], album)
+    books.improve(library, album)
+    photos = books.read(library, album)[1].photos
+    left_out = {photos[n].file.stem: reason for n, reason in reasons(library, album).items()}
+    assert left_out == {"wall": "featureless"}
 
 
 def test_paperwork_is_known_by_its_stored_vector(library):

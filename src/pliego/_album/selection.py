@@ -16,6 +16,7 @@ from pliego._album.timeline import Moment
 from pliego._language import LANGUAGES, fold, words
 
 _FEWEST_PIXELS = 320 * 240  # at 150 ppi, smaller files are smaller than a stamp
+_FEWEST_FOR_A_PERSON = 200 * 150  # 34 mm wide at 150 ppi
 _SAME_SCENE_S = 120.0
 
 
@@ -41,6 +42,7 @@ def flaws(photos: Collection[BookPhoto]) -> dict[int, str]:
     largest = max((photo.width * photo.height for photo in photos), default=0)
     # Likewise a book of old letters or of a child's schoolwork.
     about_papers = sum(bool(photo.subject.paperwork) for photo in photos) > 0.75 * len(photos)
+    minimal = sum(photo.featureless for photo in photos) > 0.75 * len(photos)
     found = {}
     for photo in photos:
         loved = (photo.rating or 0) >= 4
@@ -52,6 +54,8 @@ def flaws(photos: Collection[BookPhoto]) -> dict[int, str]:
             flaw = kind
         elif photo.subject.paperwork and not (about_papers or loved or photo.people):
             flaw = photo.subject.paperwork
+        elif _shows_nothing(photo) and not (minimal or loved):
+            flaw = "featureless"
         elif photo.blurred and (photo.sharpness or 0.0) < 0.7 * crisp and not loved:
             flaw = "blurred"
         elif photo.width * photo.height < min(_FEWEST_PIXELS, largest / 2):
@@ -87,7 +91,8 @@ def usable(moments: Sequence[Moment], book: Book, settled: Collection[int]) -> S
     # Better a second frame or a soft picture of somebody than none at all.
     spare = [m for m in moments if out.get(m.number) in ("burst", "blurred", "small")]
     for moment in sorted(spare, key=lambda m: (out[m.number] != "burst", -appeal(m.photo))):
-        if not seen.issuperset(moment.photo.people):
+        pixels = moment.photo.width * moment.photo.height
+        if pixels >= _FEWEST_FOR_A_PERSON and not seen.issuperset(moment.photo.people):
             seen.update(moment.photo.people)
             del out[moment.number]
     return Selection([moment for moment in moments if moment.number not in out], out)
@@ -144,6 +149,11 @@ def _by_merit(day: Sequence[Moment], chosen: Collection[int]) -> Iterator[int]:
             nearest = np.minimum(nearest, np.abs(times - times[index]))
         waiting = [int(np.argmax(merit - 0.35 / (1 + nearest / _SAME_SCENE_S)))]
         yield day[waiting[0]].number
+
+
+def _shows_nothing(photo: BookPhoto) -> bool:
+    """Stars at night are too fine for the miniature, so a tag or the vector has the last word."""
+    return photo.featureless and not photo.people and photo.subject.interest <= 0.5
 
 
 def _named_paperwork(photo: BookPhoto) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass, fields
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pliego._album.subjects import Subject, subjects
 from pliego._language import LANGUAGES
@@ -26,6 +27,7 @@ _SHAPES_ACROSS = (8.0, 28.0)  # the same within rows, which a plain horizon does
 _COLOURS = (6.0, 24.0)  # spread of hue over a 4 × 4 reduction
 _STANDS_OUT = 2.0  # times as unlike its surroundings as the picture's usual column
 _FAINT = 6.0  # grey levels
+_FAINTEST_EDGE = 8  # grey levels between neighbours in the miniature
 _MINIATURE_SIDE = 32  # a stored miniature begins with this square of grey, then 4 × 4 colours
 
 
@@ -35,6 +37,8 @@ class BookPhoto(Photo):
 
     boldness: float = 0.5
     """From 0 for an even texture to 1 for large, clear shapes in several colours."""
+    featureless: bool = False
+    """Not one edge shows from afar: a wall, a lens cap or a clear sky."""
     subject_in_middle: bool = False
     """Worked out for panoramas only, whose middle would fall in the fold."""
     subject: Subject = _UNKNOWN
@@ -135,6 +139,7 @@ def _read_photos(library: Library, album: Album, numbers: list[int]) -> dict[int
     measured = _boldness([row["outline"] for row in rows], [row["miniature"] for row in rows])
     bold = {row["id"]: boldness for row, boldness in zip(rows, measured, strict=True)}
     centred = {row["id"] for row in rows if row["wide"] and _middle_stands_out(row["miniature"])}
+    flat = {row["id"] for row in rows if _is_flat(row["miniature"])}
     shown = subjects(library, ids)
     places = {
         place_id: tuple(place_parts(library, place_id, language) for language in LANGUAGES)
@@ -145,6 +150,7 @@ def _read_photos(library: Library, album: Album, numbers: list[int]) -> dict[int
         BookPhoto(
             **{name: getattr(photo, name) for name in _PLAIN_FIELDS},
             boldness=bold.get(photo.id, 0.5),
+            featureless=photo.id in flat,
             subject_in_middle=photo.id in centred,
             subject=shown.get(photo.id, _UNKNOWN),
             areas=() if photo.place_id is None else places[photo.place_id],
@@ -167,9 +173,18 @@ def _boldness(outlines: list[bytes], miniatures: list[bytes]) -> list[float]:
     return [round(float(value), 3) for value in sum(measures, np.zeros(len(light))) / 3]
 
 
-def _middle_stands_out(miniature: bytes) -> bool:
+def _grey(miniature: bytes) -> NDArray[np.float64]:
     levels = np.frombuffer(miniature, dtype=np.uint8, count=_MINIATURE_SIDE**2)
-    grey = levels.reshape(_MINIATURE_SIDE, -1).astype(np.float64)
+    return levels.reshape(_MINIATURE_SIDE, -1).astype(np.float64)
+
+
+def _is_flat(miniature: bytes) -> bool:
+    grey = _grey(miniature)
+    return all(np.abs(np.diff(grey, axis=axis)).max() < _FAINTEST_EDGE for axis in (0, 1))
+
+
+def _middle_stands_out(miniature: bytes) -> bool:
+    grey = _grey(miniature)
     unlike = np.abs(grey - np.median(grey, axis=1, keepdims=True)).mean(axis=0)
     middle = unlike[_MINIATURE_SIDE // 2 - 1 : _MINIATURE_SIDE // 2 + 1].mean()
     return bool(middle > max(_STANDS_OUT * np.median(unlike), _FAINT))
