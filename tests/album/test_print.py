@@ -276,3 +276,16 @@ def test_a_wrapped_cover_shows_inside_its_trim_what_the_screen_does(library, tmp
     sheet = pypdfium2.PdfDocument(cover)[0].render(scale=0.5).to_pil().convert("RGB")
     corner = sheet.getpixel((-3, 2 if theme == "dark" else -3))
     assert corner == pytest.approx(ImageColor.getrgb(COLOURS[0]), abs=8)
+
+
+def test_a_flag_is_one_picture_even_where_the_font_has_its_letters(library, album, tmp_path):
+    books.apply(library, album, [e.SetCover(title="Italia 🇮🇹 2024", subtitle="")])
+    assert view(library, album)["cover"]["texts"][0]["fonts"] == ["EB Garamond", "Noto Emoji"]
+    export(library, album, tmp_path / "book.pdf", profile="share")
+    fonts = {}
+
+    def note(text, _matrix, _text_matrix, font, _size):
+        fonts.update(dict.fromkeys(text.strip(), font and font["/BaseFont"]))
+
+    PdfReader(tmp_path / "book.pdf").pages[0].extract_text(visitor_text=note)
+    assert "NotoEmoji" in fonts["🇮"] and "Garamond" in fonts["I"] and "Garamond" in fonts["2"]

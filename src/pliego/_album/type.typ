@@ -2,6 +2,7 @@
 #let book = json(bytes(sys.inputs.book))
 #set document(title: book.title, date: none)
 #set text(lang: book.language, top-edge: "baseline", bottom-edge: "baseline", overhang: false)
+#show regex("\p{Regional_Indicator}+"): set text(font: "Noto Emoji") // flags, not boxed letters
 #let reach = 2000mm // wider than any page, so that no line is broken a second time
 
 #let draw(part) = for line in part.lines {
