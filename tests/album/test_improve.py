@@ -336,6 +336,19 @@ def test_a_few_positions_name_the_country_of_their_own_journey_only(library, day
     assert headings(books.improve(library, album).saved.book)[0][0] == title
 
 
+def test_a_title_is_true_of_the_page_that_it_stands_on(library):
+    album = make_album(library, [shot(-200, **FLORENCE), *walk(11, **ROME)])
+    book = books.improve(library, album, pages=12).saved.book
+    assert headings(book) == [("Florence and Rome", "5 June 2023")]
+
+
+def test_a_country_that_the_book_is_already_in_gives_way_to_its_regions(library):
+    milan, naples = {"lat": 45.46, "lon": 9.19}, {"lat": 40.85, "lon": 14.27}
+    tour = walk(3, 30, **milan) + walk(3, 31, **FLORENCE) + walk(3, 32, **naples)
+    book = books.improve(library, make_album(library, walk(9, **ROME) + tour)).saved.book
+    assert [title for title, _ in headings(book)] == ["Rome", "Lombardy, Tuscany and Campania"]
+
+
 def test_a_folder_named_after_a_country_names_the_chapter(library):
     shots = [made | {"file": f"2016 IJsland/{n}.jpg"} for n, made in enumerate(walk(5))]
     change = books.apply(

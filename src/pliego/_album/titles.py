@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from functools import cache
+from itertools import combinations
 
 from babel import Locale
 from babel.dates import format_date
@@ -39,13 +40,16 @@ def retitled(book: Book, source: Source, openers: Sequence[int]) -> Book:
     strays = _strays(book, source)
     starts = sorted({*openers, *(index for index, page in enumerate(pages) if page.title)} - strays)
     days = sorted({m.day for m in in_order(source.photos.values()) if m.day})
-    previous = ""
+    previous, visited = "", set[str]()
     for start, end in zip(starts, [*starts[1:], len(pages)], strict=False):
         chapter = (pages[index] for index in range(start, end) if index not in strays)
         moments = in_order(source.photos[n] for page in chapter for n in page.photos)
-        place = _place(moments, book.language)
+        opening = next((page.photos for page in pages[start:end] if page.photos), ())
+        place = _place(moments, opening, visited, book.language)
         title, subtitle = _heading(moments, "" if place == previous else place, days, book.language)
-        previous = place if moments else previous
+        if moments:
+            previous = place
+            visited = {areas[-1] for areas in _located(moments, book.language).values()}
         if start in openers and moments:
             texts = {"title": title, "subtitle": subtitle}
             kept = pages[start].typed
@@ -112,13 +116,14 @@ def _journey(day: date, album_days: Sequence[date]) -> tuple[date, date]:
     return begin, end
 
 
-def _place(moments: Sequence[Moment], language: str) -> str:
-    """The smallest place, or pair of places, that covers most of the chapter."""
-    located = {
-        moment.number: _widening(moment.photo.areas[LANGUAGES.index(language)])
-        for moment in moments
-        if moment.photo.areas
-    }
+def _place(
+    moments: Sequence[Moment], opening: Collection[int], visited: Collection[str], language: str
+) -> str:
+    """The smallest places that cover most of the chapter, and of the `opening` under the title.
+
+    A country that the last chapter `visited` is no news, so its regions are named, or nothing.
+    """
+    located = _located(moments, language)
     if not located:
         return _country_of_folder(moments, language)
     # A day with no position may have been spent in any town, but abroad only on another journey.
@@ -130,15 +135,36 @@ def _place(moments: Sequence[Moment], language: str) -> str:
         if day and all(other and abs(day - other) > ANOTHER_JOURNEY for other in known_days)
     }
     in_the_country = sum(moment.day not in away for moment in moments) / len(moments)
-    for level, sure in enumerate((known, known, in_the_country)):
+    levels = [(0, known, 2), (1, known, 2), (2, in_the_country, 2)]
+    if all(areas[-1] in visited for areas in located.values()):
+        levels[-1] = 1, float(known > 0.5), 3
+    for level, sure, at_most in levels:
         names = [areas[level] for areas in located.values()]
-        leading = Counter(names).most_common(2)
-        if sure * leading[0][1] >= _MOST * len(names):
-            return leading[0][0]
-        if sure * sum(count for _, count in leading) >= _MOST * len(names):
-            first, second = sorted((name for name, _ in leading), key=names.index)
-            return say(language, "book.title.both", first=first, second=second)
+        under = [located[number][level] for number in opening if number in located]
+        if found := _covering(names, under, sure, at_most):
+            *first, last = sorted(found, key=names.index)
+            both = say(language, "book.title.both", first=", ".join(first), second=last)
+            return both if first else last
     return ""
+
+
+def _covering(names: Sequence[str], under: Sequence[str], sure: float, at_most: int) -> set[str]:
+    """The fewest places that make up most of `names` and most of those `under` the title."""
+    counts = Counter(names)
+    likely = dict.fromkeys([*(name for name, _ in counts.most_common(at_most)), *under])
+    for count in range(1, at_most + 1):
+        for places in combinations(sorted(likely, key=counts.__getitem__, reverse=True), count):
+            true_of_the_page = sum(name in places for name in under) >= _MOST * len(under)
+            if true_of_the_page and sure * sum(map(counts.__getitem__, places)) >= _MOST * len(
+                names
+            ):
+                return set(places)
+    return set()
+
+
+def _located(moments: Sequence[Moment], language: str) -> dict[int, tuple[str, str, str]]:
+    index = LANGUAGES.index(language)
+    return {m.number: _widening(m.photo.areas[index]) for m in moments if m.photo.areas}
 
 
 def _widening(place: PlaceParts) -> tuple[str, str, str]:
