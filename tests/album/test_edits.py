@@ -41,6 +41,8 @@ def album(library):
         (e.Swap(first=1, second=8), [[8, 2, 3], [5], [7, 1]], (1, 3)),
         (e.Swap(first=9, second=5), [[1, 2, 3], [9], [7, 8]], (2,)),
         (e.Enlarge(photo=2, to="page"), [[1, 3], [2], [5], [7, 8]], (1, 2)),
+        (e.Enlarge(photo=1, to="page"), [[1], [2, 3], [5], [7, 8]], (1, 2)),
+        (e.Enlarge(photo=8, to="page"), [[1, 2, 3], [5], [7], [8]], (3, 4)),
         (e.AddPage(after=1, photos=[8, 9]), [[1, 2, 3], [8, 9], [5], [7]], (2, 4)),
         (e.AddPage(after=0), [[], [1, 2, 3], [5], [7, 8]], (1,)),
         (e.RemovePage(pages=[1, 3]), [[5]], ()),
@@ -98,6 +100,28 @@ def test_enlarging_grows_a_photo_until_it_fills_a_page(library, album):
             books.apply(library, album, [e.Enlarge(photo=2)])
             areas.append(frame_of(library, album, 2).rect.area)
     assert areas == sorted(set(areas)) and areas[-1] > 210 * 210
+
+
+def test_a_heading_still_comes_first_when_its_first_photo_gets_a_page(library, album):
+    texts = [e.SetText(page=1, field="title", text="Dawn"), e.SetText(page=1, text="Early")]
+    pages = books.apply(library, album, [*texts, e.Enlarge(photo=1, to="page")]).saved.book.pages
+    assert [(page.photos, page.title, page.caption, page.typed) for page in pages[:2]] == [
+        ((1,), "Dawn", "", ("title",)),
+        ((2, 3), "", "Early", ("caption",)),
+    ]
+
+
+def test_a_photo_that_is_alone_fills_its_page_or_says_why_not(library):
+    faces = [(0.02, 0.4, 0.1, 0.1), (0.88, 0.4, 0.1, 0.1)]
+    shots = [shot(0, (4242, 2828)), shot(1, (1200, 800)), shot(2, (4242, 2828), faces=faces)]
+    album = make_album(library, shots)
+    books.apply(library, album, [e.AddPage(photos=[n]) for n in (1, 2, 3)])
+    books.apply(library, album, [e.Enlarge(photo=n, to="page") for n in (1, 2, 3)])
+    assert [frame_of(library, album, n).height > 210 for n in (1, 2, 3)] == [True, False, False]
+    assert not books.apply(library, album, [e.Enlarge(photo=1, to="page")]).changed
+    for photo, reason in ((2, "too few pixels"), (3, "already as large")):
+        with pytest.raises(EditError, match=reason):
+            books.apply(library, album, [e.Enlarge(photo=photo, to="page")])
 
 
 @pytest.mark.parametrize("page", [1, 2, 3])

@@ -7,11 +7,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 
+from pliego._album.draft import Draft
 from pliego._album.editing import edited, without_strays
-from pliego._album.edits import Edit, Improve, Tag
+from pliego._album.edits import Edit, Enlarge, Improve, Tag
 from pliego._album.errors import EditError
 from pliego._album.history import History, Tagging
 from pliego._album.model import Book, Page
+from pliego._album.placing import explain_unfilled
 from pliego._album.source import Source, read_source
 from pliego._errors import ConflictError, NotFoundError
 from pliego._language import say
@@ -97,6 +99,9 @@ def apply(
                     tags.append(_tag(library, tagging, replayed=False))
                     source = read_source(library, album, after.placed)
         if after == before and not tags:
+            # Only now, so that one photo which cannot grow does not hold back others.
+            if edits and isinstance(last := edits[-1], Enlarge) and last.to == "page":
+                explain_unfilled(Draft(before, source), last.photo)
             return Change(_saved(history, before), (), changed=False)
         while undone and (step := history.step(1)).op:
             tags[:0] = _reversed(step.tags)

@@ -49,6 +49,22 @@ def hero_layout(photo: BookPhoto, size: Size, *, may_fill: bool) -> str:
     return EDGE if all(_bears(photo, frame, [page]) for frame in frames) else PHOTO
 
 
+def fullest_layout(photo: BookPhoto, size: Size) -> str:
+    """For a photo that somebody wants as large as can be: any crop that spares its faces."""
+    page = Rect(0, 0, *size)
+    for layout, frames in (
+        (FILL, [page.grown(BLEED)]),
+        (EDGE, [edge_frame(photo, size, left=left) for left in (True, False)]),
+    ):
+        if all(is_sharp(photo, frame) and faces_are_safe(photo, frame, [page]) for frame in frames):
+            return layout
+    return PHOTO
+
+
+def is_sharp(photo: BookPhoto, frame: Rect) -> bool:
+    return ppi(photo, frame, window(photo, frame.aspect)) >= LOWEST_PPI
+
+
 def suits_a_spread(photo: BookPhoto, size: Size) -> bool:
     """A panorama with the pixels for it, and nothing that matters in the fold."""
     page, frame = Rect(0, 0, *size), spread_frame(photo, size)
@@ -58,7 +74,5 @@ def suits_a_spread(photo: BookPhoto, size: Size) -> bool:
 
 
 def _bears(photo: BookPhoto, frame: Rect, pages: list[Rect]) -> bool:
-    shown = window(photo, frame.aspect)
-    limit = most_crop(photo, _MOST_CROP_TO_FILL)
-    sharp = ppi(photo, frame, shown) >= LOWEST_PPI
-    return sharp and 1 - shown.area <= limit and faces_are_safe(photo, frame, pages)
+    whole_enough = 1 - window(photo, frame.aspect).area <= most_crop(photo, _MOST_CROP_TO_FILL)
+    return whole_enough and is_sharp(photo, frame) and faces_are_safe(photo, frame, pages)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from pliego._album import edits
-from pliego._album.choices import hero_layout, ranked
+from pliego._album.choices import fullest_layout, hero_layout, is_sharp, ranked
 from pliego._album.draft import Draft, clean_text
 from pliego._album.errors import EditError
 from pliego._album.geometry import Geometry
 from pliego._album.layouts import EDGE, FILL, PHOTO
 from pliego._album.model import MAX_PHOTOS_PER_PAGE, Page
+from pliego._album.sizes import BLEED, Rect
 from pliego._album.timeline import DAY, Moment, in_order, seconds_between
 
 _COMFORTABLE = 4  # photos on a page that fills up by itself
@@ -76,17 +77,17 @@ def enlarge(draft: Draft, edit: edits.Enlarge) -> None:
         return
     if edit.to == "bigger" and len(page.photos) == 1:
         raise EditError("largest", photo=edit.photo)
+    photo = draft.source.photos[edit.photo]
     if len(page.photos) > 1:
-        draft.take_off([edit.photo])
-        index = draft.insert(index + 1, [Page(photos=(edit.photo,))])
+        index = _set_apart(draft, index, edit)
+        layout = hero_layout(photo, draft.size, may_fill=True)
+    else:
+        # A bolder layout that somebody chose for it stays.
+        layout = max(fullest_layout(photo, draft.size), page.layout, key=(PHOTO, EDGE, FILL).index)
     if edit.to != "spread":
         draft.narrow(index)
-        layout = hero_layout(draft.source.photos[edit.photo], draft.size, may_fill=True)
-        # A bolder layout that somebody chose for it stays.
-        boldest = max(layout, draft.pages[index].layout or PHOTO, key=(PHOTO, EDGE, FILL).index)
-        draft.pages[index] = draft.pages[index].but(layout=boldest)
+        draft.pages[index] = draft.pages[index].but(layout=layout)
         return
-    photo = draft.source.photos[edit.photo]
     if photo.width / photo.height < draft.size.width / draft.size.height * 1.4:
         raise EditError("too_narrow", photo=edit.photo)
     draft.pages[index] = draft.pages[index].but(across=True, layout=PHOTO)
@@ -94,6 +95,15 @@ def enlarge(draft: Draft, edit: edits.Enlarge) -> None:
         following = draft.pages[index + 1 : index + 2]
         movable = following and not (following[0].locked or following[0].across)
         draft.pages.insert(index, draft.pages.pop(index + 1) if movable else Page())
+
+
+def explain_unfilled(draft: Draft, photo: int) -> None:
+    """Say why asking for a whole page did nothing, unless the photo fills one already."""
+    paper = Rect(0, 0, *draft.size).grown(BLEED)
+    sheet = Geometry(draft.book, draft.source.photos).sheet(draft.holding(photo) + 1)
+    if sheet.frames[0].rect != paper:
+        sharp = is_sharp(draft.source.photos[photo], paper)
+        raise EditError("largest" if sharp else "too_few_pixels", photo=photo)
 
 
 def next_layout(draft: Draft, edit: edits.NextLayout) -> None:
@@ -148,6 +158,20 @@ def move_page(draft: Draft, edit: edits.MovePage) -> None:
 def swap_pages(draft: Draft, edit: edits.SwapPages) -> None:
     first, second = draft.unlocked(edit.first), draft.unlocked(edit.second)
     draft.pages[first], draft.pages[second] = draft.pages[second], draft.pages[first]
+
+
+def _set_apart(draft: Draft, index: int, edit: edits.Enlarge) -> int:
+    """Move a photo to a new page on the side of its own that is nearer. Returns where that is."""
+    photos, own = draft.pages[index].photos, Page(photos=(edit.photo,))
+    draft.take_off([edit.photo])
+    cannot_open_here = edit.to == "spread" and index % 2 == 0
+    if cannot_open_here or 2 * photos.index(edit.photo) >= len(photos) - 1:
+        return draft.insert(index + 1, [own])
+    rest = draft.pages[index]  # its heading goes on opening the chapter
+    heading = tuple(field for field in rest.typed if field != "caption")
+    caption = tuple(field for field in rest.typed if field == "caption")
+    draft.pages[index] = rest.but(title="", subtitle="", typed=caption)
+    return draft.insert(index, [own.but(title=rest.title, subtitle=rest.subtitle, typed=heading)])
 
 
 def _place_by_time(draft: Draft, moments: Sequence[Moment], position: int) -> None:
