@@ -26,6 +26,7 @@ export function enableDragging(root, scroller, lift) {
     const isTouch = down.pointerType === "touch";
     let pointer = down;
     let drag;
+    let moved = false;
 
     const begin = () => {
       dragging = true;
@@ -36,21 +37,36 @@ export function enableDragging(root, scroller, lift) {
       clearTimeout(hold);
       gesture.abort();
       dragging = false;
-      drag?.finish(dropped);
+      // A finger that only rested has tapped slowly.
+      if (moved && drag) swallowClick();
+      drag?.finish(dropped && moved);
     };
     const move = (event) => {
       pointer = event;
-      const far = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > START_PX;
-      if (drag || !far) return;
+      moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > START_PX;
+      if (drag || !moved) return;
       if (isTouch) end(false);
       else begin();
     };
     const { signal } = gesture;
-    addEventListener("pointermove", move, { signal });
-    addEventListener("pointerup", () => end(true), { signal });
-    addEventListener("pointercancel", () => end(false), { signal });
+    const on = (name, listener) =>
+      addEventListener(name, (event) => event.pointerId === down.pointerId && listener(event), {
+        signal,
+      });
+    on("pointermove", move);
+    on("pointerup", () => end(true));
+    on("pointercancel", () => end(false));
+    // Touches stay with the element that they began on, even once a redraw has taken it from `root`.
+    down.target.addEventListener("touchmove", blockWhileDragging, { passive: false, signal });
     addEventListener("keydown", (event) => event.key === "Escape" && end(false), { signal });
   });
+}
+
+/** Letting go over the source would otherwise count as a click on it. */
+function swallowClick() {
+  const swallow = (event) => event.stopPropagation();
+  addEventListener("click", swallow, { capture: true });
+  setTimeout(() => removeEventListener("click", swallow, { capture: true }));
 }
 
 function startDrag(source, scroller, aim, pointer) {
@@ -85,10 +101,6 @@ function startDrag(source, scroller, aim, pointer) {
     target?.element.removeAttribute("data-aim");
     ghost.remove();
     source.classList.remove("lifted");
-    // Letting go over the source would otherwise count as a click on it.
-    const swallow = (event) => event.stopPropagation();
-    addEventListener("click", swallow, { capture: true });
-    setTimeout(() => removeEventListener("click", swallow, { capture: true }));
     if (dropped) target?.run();
   }
 

@@ -11,7 +11,9 @@ export function enableMoving(session, editor) {
   const scroller = editor.querySelector(".book-scroll");
   enableDragging(editor, scroller, (source) => {
     const load = loadOf(session, source);
-    return (element, x) => aim(session, load, element, x);
+    // Letting go in the tray that it came from is a change of mind, not a removal.
+    const home = source.closest(".tray");
+    return (element, x) => (home?.contains(element) ? undefined : aim(session, load, element, x));
   });
 
   const putDown = async (event) => {
@@ -59,7 +61,9 @@ function aim(session, load, element, x) {
     : aimPhotos(session, load, over, page, x);
   if (!found) return;
   const run = async () => {
-    if (await session.edit(found.edit)) session.set("selection", new Set());
+    if (!(await session.edit(found.edit))) return;
+    const staying = [...session.selection].filter((photo) => !load.photos?.includes(photo));
+    session.set("selection", new Set(staying));
   };
   return {
     element: found.element ?? over,
