@@ -336,3 +336,14 @@ def test_an_enlarged_photo_names_its_place_in_the_language_of_the_page(server, v
     page = visit(server, "/albums/1", locale="de-DE")
     tile(page, 2).click()
     expect(page.get_by_role("dialog")).to_contain_text("Florenz, Toskana, Italien")
+
+
+def test_ticks_outlast_a_filter_and_the_move_of_another_photo(book, visit):
+    page = visit(book, "/albums/1")
+    ticked = page.locator('.tile[aria-selected="true"] .number')
+    tile(page, 7).press(" ")
+    page.get_by_text("New", exact=True).click()
+    tile(page, 8).click(modifiers=["Shift"])
+    expect(ticked).to_have_text(["7", "8"])
+    drag(page, tile(page, 6), frame(page, 3))
+    expect(ticked).to_have_text(["7", "8"])

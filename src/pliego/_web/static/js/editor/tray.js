@@ -34,7 +34,8 @@ export function createTray(session) {
   let tiles = new Map();
   let drawnAt = 0;
   let cursor = 0;
-  let anchor = 0;
+  /** The number of the photo that a range starts from. */
+  let anchor;
   let detailsTimer;
 
   function render() {
@@ -121,9 +122,10 @@ export function createTray(session) {
   }
 
   function tick(index, extend) {
-    if (extend) select(shown.slice(Math.min(anchor, index), Math.max(anchor, index) + 1));
-    else select([shown[index]], true);
-    anchor = index;
+    const from = extend ? shown.findIndex(({ number }) => number === anchor) : -1;
+    if (from < 0) select([shown[index]], true);
+    else select(shown.slice(Math.min(from, index), Math.max(from, index) + 1));
+    anchor = shown[index].number;
   }
 
   function focus(index) {
@@ -136,6 +138,7 @@ export function createTray(session) {
     const group = target.closest(".day-name")?.parentElement;
     if (group) {
       const { first, end } = grid.dayOf(Number(group.dataset.first));
+      anchor = shown[first].number;
       return select(shown.slice(first, end), true);
     }
     const index = indexOf(target.closest(".tile"));
@@ -151,7 +154,10 @@ export function createTray(session) {
     const to = grid.neighbour(index, event.key);
     if (to !== undefined) {
       focus(to);
-      if (event.shiftKey) select(shown.slice(Math.min(index, to), Math.max(index, to) + 1));
+      if (event.shiftKey) {
+        anchor = shown[index].number;
+        tick(to, true);
+      }
     } else if (event.key === " ") tick(index, event.shiftKey);
     else if (event.key === "Enter") view(session, shown, index);
     else if (event.key.toLowerCase() === "a" && (event.ctrlKey || event.metaKey)) select(shown);
