@@ -63,7 +63,7 @@ def test_the_keyboard_stays_on_or_beside_the_page_that_it_edited(book, visit):
     expect(button(leaf(page, 2), "More")).to_be_focused()
 
 
-def test_delete_removes_the_highlighted_photo(book, visit):
+def test_the_keys_act_on_the_highlighted_photo_and_take_capitals(book, visit):
     page = visit(book, "/albums/1")
     highlighted = page.locator('.frame[aria-pressed="true"]')
     frame(page, 2).click()
@@ -78,10 +78,7 @@ def test_delete_removes_the_highlighted_photo(book, visit):
     save(page, "Delete")
     assert book.pages() == [[1, 2], [], [5]]
 
-
-def test_shortcuts_take_capital_letters(book, visit):
-    page = visit(book, "/albums/1")
-    for key, shown in (("C", ".crop-stage"), ("T", "dialog input"), ("M", ".action-bar")):
+    for key, shown in (("C", ".crop-stage"), ("T", "[name=text]"), ("M", ".action-bar")):
         frame(page, 1).press(key)
         expect(page.locator(shown)).to_be_visible()
         press(page, "Escape")

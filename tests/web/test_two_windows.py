@@ -87,7 +87,7 @@ def test_a_page_is_found_again_only_where_there_is_no_doubt(empty, visit):
         ("a - -", "a - - -", 2),
         ("a b", "", None),
     ]
-    found = visit(empty).evaluate(
+    found = visit(empty, "/static/css/base.css").evaluate(
         """async (cases) => {
             const { followPage } = await import("/static/js/editor/renumbering.js");
             const pages = (text) => text.split(" ").filter(Boolean).map((word, at) => {
