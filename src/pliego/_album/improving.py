@@ -85,7 +85,7 @@ def improved(book: Book, source: Source, pages: int | None) -> Book:
 def _filled(
     part: Stretch, chosen: Collection[int], settled: Collection[int], *, rebalance: bool
 ) -> Stretch:
-    """With only the photos that go in. Its own pages may call for more or fewer than were chosen."""
+    """With only the photos that go in. Its pages may call for more or fewer than were chosen."""
     if rebalance and part.pages is not None:
         share = sum(moment.number in chosen for moment in part.moments)
         full = MAX_PHOTOS_PER_PAGE * part.pages

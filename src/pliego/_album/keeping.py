@@ -39,16 +39,16 @@ class Kept(NamedTuple):
 def kept_pages(book: Book) -> Kept:
     pinned = {number: page for number, page in enumerate(book.pages, 1) if page.locked}
     dividers: dict[int, list[Page]] = {}
-    waiting: dict[int, Page] = {}
+    waiting: list[Page] = []
     first_photo = min(book.placed.values(), default=len(book.pages) + 1)
     for number, page in enumerate(book.pages, 1):
         if page.locked:
-            pinned, waiting = pinned | waiting, {}
+            pinned, waiting = pinned | dict(enumerate(waiting, number - len(waiting))), []
         elif page.photos and waiting:
-            dividers[page.photos[0]], waiting = list(waiting.values()), {}
+            dividers[page.photos[0]], waiting = waiting, []
         elif not page.photos and any(getattr(page, field) for field in page.typed):
             if number < first_photo:
                 pinned[next(n for n in count(1) if n not in pinned)] = page
             else:
-                waiting[number] = page
-    return Kept(pinned, dividers, list(waiting.values()))
+                waiting.append(page)
+    return Kept(pinned, dividers, waiting)
