@@ -9,12 +9,13 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageColor
 from pypdf import PdfReader
-from tests.album.checks import frame_of
+from tests.album.checks import assert_sound, frame_of
 from tests.album.made_up import make_album, shot
 
 from pliego._album import books
 from pliego._album import edits as e
 from pliego._album.export import export
+from pliego._album.geometry import Geometry
 from pliego._album.preflight import Proof, preflight
 from pliego._album.printers import PROFILES
 from pliego._album.sizes import MM_PER_POINT
@@ -289,3 +290,24 @@ def test_a_flag_is_one_picture_even_where_the_font_has_its_letters(library, albu
 
     PdfReader(tmp_path / "book.pdf").pages[0].extract_text(visitor_text=note)
     assert "NotoEmoji" in fonts["🇮"] and "Garamond" in fonts["I"] and "Garamond" in fonts["2"]
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_words_with_a_page_to_themselves_are_set_to_be_read(library, album, theme):
+    sentence = "For Ana, who carried the map all the way and was never once lost. "
+    changes = [e.SetTheme(theme=theme), e.SetSize(size="landscape")]
+    changes += [e.SetText(page=number, text=sentence * 4) for number in (1, 4)]
+    saved = books.apply(library, album, changes).saved
+    source = books.read(library, album)[1]
+
+    def words(book, number):
+        sheet = Geometry(book, source.photos).sheet(number)
+        return next(text for text in sheet.texts if text.role == "caption")
+
+    prose = words(saved.book, 4)
+    assert prose.size > 1.5 * words(saved.book, 1).size and not prose.italic
+    assert 45 < max(len(line.text) for line in prose.lines) < 85
+    longest = [e.SetSize(size="pocket"), e.SetText(page=4, text=sentence * 30)]
+    book = books.dry_run(library, album, longest)
+    assert_sound(book, source)
+    assert not words(book, 4).overflows

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from pliego._album import cropping
@@ -20,6 +21,9 @@ _TEXT_GAP = 6.0
 _CAPTION_GAP = 1.6
 _BESIDE_GAP = 9.0
 _NARROWEST_HEADING = 42.0
+_READING_SIZES = (1.6, 1.4, 1.2, 1.0)  # times a caption's, for words with a page to themselves
+_MEASURE = 26.0  # ems, which hold about 60 letters
+_ACROSS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 _LONGEST_OWN_CAPTION = 90  # characters. Longer ones are catalogue entries, and are not printed.
 
 
@@ -96,8 +100,8 @@ class Geometry:
         if opening := self._beside_its_photo(page, number, box):
             return opening
         heading, shapes = self._heading(page, box)
-        caption = self._page_caption(page, box)
         top = max((part.rect.bottom + _TEXT_GAP for part in heading), default=box.y)
+        caption = self._page_caption(page, box) if page.photos else self._prose(page, box, top)
         below = caption.height + _TEXT_GAP if caption else 0.0
         room = Rect(box.x, top, box.width, box.bottom - top - below)
         frames: list[Frame] = []
@@ -194,8 +198,7 @@ class Geometry:
             y = texts[-1].rect.bottom + 2.2
         if page.title and page.subtitle and theme.rule:
             length, weight = theme.rule
-            share = {"start": 0.0, "middle": 0.5, "end": 1.0}[theme.anchor]
-            line = Rect(box.x + share * (box.width - length), y, length, weight)
+            line = Rect(box.x + _ACROSS[theme.anchor] * (box.width - length), y, length, weight)
             shapes.append(shape(line, theme.accent))
             y = line.bottom + 2.6
         if page.subtitle:
@@ -231,15 +234,32 @@ class Geometry:
             texts=tuple(text.moved(0, down) for text in texts),
         )
 
-    def _lines_in(self, height: float) -> int:
-        style = self.theme.caption
+    def _lines_in(self, height: float, style: Type | None = None) -> int:
+        style = style or self.theme.caption
         return max(1, int(height / (style.points * MM_PER_POINT * self.scale * style.leading)))
 
     def _page_caption(self, page: Page, box: Rect) -> Text | None:
         if not page.caption:
             return None
-        lines = self._lines_in(box.height * (0.22 if page.photos else 0.6))
+        lines = self._lines_in(box.height * 0.22)
         return self._text(page.caption, "caption", self.theme.caption, box, lines)
+
+    def _prose(self, page: Page, box: Rect, top: float) -> Text | None:
+        """Words without photos, set to be read. Long ones step down in size until they fit."""
+        if not page.caption:
+            return None
+        small = self.theme.caption
+        for times in _READING_SIZES:
+            points, leading = small.points * times, small.leading + 0.25 * (times - 1)
+            style = replace(small, points=points, leading=leading, italic=False)
+            em = points * MM_PER_POINT * self.scale
+            width = min(box.width, _MEASURE * em) if times > 1 else box.width
+            x = box.x + _ACROSS[self.theme.anchor] * (box.width - width)
+            lines = self._lines_in(box.bottom - top - _TEXT_GAP, style)
+            text = self._text(page.caption, "caption", style, Rect(x, 0, width, 0), lines)
+            if not text.overflows and math.isclose(text.size, em):
+                break
+        return text
 
     def _frames(self, page: Page, room: Rect, left: bool) -> tuple[list[Frame], list[Text]]:
         """Captions need a strip under each row, whose height is known only once they are set."""
