@@ -198,8 +198,9 @@ def _picture(proof: Proof, frame: Frame, path: Path) -> Picture:
 
 def _cut(whole: Image.Image, left: int, top: int, width: int, height: int) -> Image.Image:
     """That part of the picture, which is mirrored at its edges where it does not reach."""
-    if 0 <= left <= whole.width - width and 0 <= top <= whole.height - height:
-        return whole.crop((left, top, left + width, top + height))
+    x, y = min(left, whole.width - width), min(top, whole.height - height)
+    if min(x, y) >= 0 and max(left - x, top - y) <= 1:  # rounding alone may overshoot by a pixel
+        return whole.crop((x, y, x + width, y + height))
 
     def mirrored(start: int, count: int, length: int) -> NDArray[np.intp]:
         at = np.arange(start, start + count) % (2 * length)
