@@ -11,7 +11,7 @@ from pliego._album.draft import Draft
 from pliego._album.editing import edited, without_strays
 from pliego._album.edits import Edit, Enlarge, Improve, Tag
 from pliego._album.errors import EditError
-from pliego._album.history import History, Tagging
+from pliego._album.history import Future, History, Tagging
 from pliego._album.model import Book, Page
 from pliego._album.placing import explain_unfilled
 from pliego._album.source import Source, read_source
@@ -143,6 +143,20 @@ def redo(library: Library, album: Album, *, revision: int | None = None) -> Chan
             _tag(library, tagging)
         history.move(1)
         return _close(history, source, before, without_strays(step.book, source))
+
+
+def future(library: Library, album: Album) -> Future:
+    """What could be redone now, for `withdraw`."""
+    with _snapshot(library):
+        return History(library, album.id).future()
+
+
+def withdraw(library: Library, album: Album, steps: int, future: Future) -> None:
+    """Undo so many steps (redo, if negative), and leave that to redo which was before them."""
+    with library.transaction():
+        for _ in range(abs(steps)):
+            (undo if steps > 0 else redo)(library, album)
+        History(library, album.id).restore(future)
 
 
 def why_left_out(

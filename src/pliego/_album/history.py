@@ -10,6 +10,9 @@ from pliego._library.store import Library
 
 KEPT_STEPS = 500
 
+_COLUMNS = "album_id, position, op, book, tags, batch"
+_INSERT = f"INSERT INTO book_steps ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"
+
 
 class Tagging(NamedTuple):
     """The tags that an edit really added or removed."""
@@ -24,6 +27,13 @@ class Step(NamedTuple):
     book: Book
     tags: list[Tagging]
     batch: str | None
+
+
+class Future(NamedTuple):
+    """The steps that could be redone from a position, as they are stored."""
+
+    position: int
+    rows: list[tuple[object, ...]]
 
 
 class History:
@@ -73,11 +83,24 @@ class History:
         )
         self.move(1)
         packed = zlib.compress(book.model_dump_json().encode())
-        self._db.execute(
-            "INSERT INTO book_steps (album_id, position, op, book, tags, batch) "
-            "VALUES (?, ?, ?, ?, ?, ?)",
-            (self._album, self.position, op, packed, json.dumps(list(tags)), batch),
+        row = self._album, self.position, op, packed, json.dumps(list(tags)), batch
+        self._db.execute(_INSERT, row)
+
+    def future(self) -> Future:
+        rows = self._db.execute(
+            f"SELECT {_COLUMNS} FROM book_steps WHERE album_id = ? AND position > ?",
+            (self._album, self.position),
         )
+        return Future(self.position, [tuple(row) for row in rows])
+
+    def restore(self, future: Future) -> None:
+        """Only at the position that it was taken at."""
+        if future.position == self.position:
+            self._db.execute(
+                "DELETE FROM book_steps WHERE album_id = ? AND position > ?",
+                (self._album, self.position),
+            )
+            self._db.executemany(_INSERT, future.rows)
 
     def move(self, offset: int) -> None:
         self.position += offset

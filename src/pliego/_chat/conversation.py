@@ -13,6 +13,7 @@ from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, Text
 from pydantic_ai.models import Model
 
 from pliego._album import books
+from pliego._album.history import Future
 from pliego._chat import agent
 from pliego._chat.brain import Brain, Intents, Waiting, language_of
 from pliego._chat.echoes import Echoes
@@ -141,10 +142,12 @@ class Chat:
             if any(outcome.changed or outcome.status == "lost" for _, outcome in desk.calls):
                 return _so_far(desk, notice)  # starting over would make those edits twice
             desk.calls.clear()
+        future = books.future(desk.library, desk.album)
         brain = Brain(desk, self._intents, agent.MOST_CALLS)
         messages = agent.run(desk, brain.model, history).new_messages()
         lines = [*notice, brain.reply]
-        if brain.gave_up and _take_back(desk) and not (brain.waiting and brain.waiting.is_offer):
+        offers = brain.waiting and brain.waiting.is_offer
+        if brain.gave_up and _take_back(desk, future) and not offers:
             lines.append(desk.say("taken_back"))
         return " ".join(lines), brain.waiting, messages
 
@@ -170,13 +173,12 @@ def _so_far(desk: Desk, notice: list[str]) -> tuple[str, None, list[ModelMessage
     return reply, None, [ModelRequest.user_text_prompt(desk.message), said]
 
 
-def _take_back(desk: Desk) -> bool:
+def _take_back(desk: Desk, future: Future) -> bool:
     """Undo the first half of a request whose second half was impossible."""
     steps = any(outcome.changed and outcome.attempt for _, outcome in desk.calls) - desk.undone
     if not steps:
         return False
-    for _ in range(abs(steps)):
-        (books.undo if steps > 0 else books.redo)(desk.library, desk.album)
+    books.withdraw(desk.library, desk.album, steps, future)
     forget = {"changed": False, "photos": (), "pages": (), "attempt": None}
     desk.calls[:] = [(name, outcome.model_copy(update=forget)) for name, outcome in desk.calls]
     return True
