@@ -66,7 +66,15 @@ def _closer(refs: Referents, photo: int) -> edits.SetCrop:
 
 
 def _zoom_out(refs: Referents) -> list[Call]:
-    return changes(*(edits.SetCrop(photo=photo) for photo in refs.desk.numbers(refs.photos())))
+    return changes(*(_wider(refs, photo) for photo in refs.desk.numbers(refs.photos())))
+
+
+def _wider(refs: Referents, photo: int) -> edits.SetCrop:
+    """ "A bit" is one step. Otherwise, and from the last step, the crop is automatic again."""
+    now = refs.book.crops.get(photo, _WHOLE)
+    if refs.request.has("more") and now.zoom > _ZOOM_STEP:
+        return edits.SetCrop(photo=photo, x=now.x, y=now.y, zoom=now.zoom / _ZOOM_STEP)
+    return edits.SetCrop(photo=photo)
 
 
 def _again(refs: Referents) -> list[Call]:
@@ -178,9 +186,9 @@ EDITS: dict[str, Command] = {
     "page_title": writing.with_its_text(writing.page_title),
     "book_title": writing.with_its_text(writing.book_title),
     "subtitle": writing.with_its_text(writing.subtitle),
-    "erase_caption": lambda refs: writing.caption(refs, ""),
-    "erase_title": lambda refs: writing.page_title(refs, ""),
-    "erase_subtitle": lambda refs: writing.subtitle(refs, ""),
+    "erase_caption": writing.erased(writing.caption),
+    "erase_title": writing.erased(writing.page_title),
+    "erase_subtitle": writing.erased(writing.subtitle),
     **{f"theme_{name}": _theme(name) for name in THEMES},
     "theme": _some_theme,
     "size": _size,

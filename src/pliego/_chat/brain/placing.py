@@ -19,7 +19,9 @@ def place(refs: Referents) -> list[Call]:
     photos = refs.photos()
     numbers = refs.desk.numbers(photos)
     args: dict[str, Any] = {"photos": photos}
-    if role := next((role for role in ("beside", "ahead") if refs.has(role)), None):
+    foremost = refs.request.has("foremost")
+    sides = (role for role in ("beside", "ahead") if refs.has(role))
+    if role := next((role for role in sides if refs.values(role) or not foremost), None):
         other = refs.other(role)
         page = refs.page_of(other)
         staying = [number for number in refs.book.pages[page - 1].photos if number not in numbers]
@@ -37,7 +39,7 @@ def place(refs: Referents) -> list[Call]:
         args["page"] = page
     elif meant := _page_left_unsaid(refs):
         args["page"] = meant
-    elif refs.has("slot") and (own := refs.book.page_of(numbers[0])):
+    elif (refs.has("slot") or foremost) and (own := refs.book.page_of(numbers[0])):
         args["page"] = own
     elif not refs.request.has("anywhere") and _needs_a_place(refs, numbers[0]):
         raise Question("where")
@@ -47,7 +49,7 @@ def place(refs: Referents) -> list[Call]:
         # "First" may only order the requests, and "tout au début" means no whole result.
         refs.unsure |= refs.has("those") or refs.one_of_several
         args["index"] = _slot(refs, args.get("page"), numbers)
-    elif refs.request.has("foremost") and "page" in args:
+    elif foremost and "page" in args:
         args.setdefault("index", 0)
     return [Call("place_photos", args)]
 
@@ -178,6 +180,8 @@ def _has_a_second(refs: Referents) -> bool:
 def _distance(refs: Referents) -> int:
     """Of "two pages further" and "a page back"."""
     ways = {"onward": 1, "back": -1}
+    if refs.has("to") and not any(map(refs.values, ways)) and refs.values("to"):
+        return 0  # "back to the start"
     return sum(way * (refs.values(role) or [1])[0] for role, way in ways.items() if refs.has(role))
 
 

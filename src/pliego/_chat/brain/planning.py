@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 from pliego._album import books
@@ -18,6 +18,7 @@ from pliego._chat.brain.negations import overlooks_a_negation
 from pliego._chat.brain.offers import offer
 from pliego._chat.brain.reading import Reader
 from pliego._chat.brain.referents import Referents
+from pliego._chat.brain.remarks import is_plain_without_its_remark
 from pliego._chat.brain.requests import LEANING, Question, Readings, Request
 from pliego._chat.brain.speech import heard
 from pliego._chat.brain.spelling import mended
@@ -60,7 +61,8 @@ class Planner:
             yield self._search(desk.message)
             return None
         parts = self._reader.parts(mended(words, desk.language))
-        first, alone = self._weighed(parts[0]), len(parts) == 1
+        alone = len(parts) == 1
+        first = self._weighed(parts[0], alone)
         searches = alone and first.intent == "search"
         if searches or (alone and self._may_be_a_lookup(first, parts[0])):
             yield self._search(desk.message, first.span("find") if searches else "")
@@ -73,16 +75,21 @@ class Planner:
                 raise Question("photos")  # it is probably meant for what was found
         reply = None
         for part in parts:
-            request = first if part is parts[0] else self._weighed(part)
+            request = first if part is parts[0] else self._weighed(part, alone)
             reply = yield from self._carry_out(request, alone, last=part is parts[-1])
             self._focus = replace(self._focus, same_message=True)
         return reply
 
-    def _weighed(self, readings: Readings) -> Request:
+    def _weighed(self, readings: Readings, alone: bool) -> Request:
         desk = self._desk
         book = books.load(desk.library, desk.album).book
         readings = [self._as_a_question(request) for request in readings]
-        return weighed(readings, lambda request: tried(Referents(desk, request, book, self._focus)))
+        weigh = partial(weighed, tried=lambda each: tried(Referents(desk, each, book, self._focus)))
+        request = weigh(readings)
+        doubted = request.intent in EDITS and 0 < request.sureness < SURE
+        if doubted and alone and is_plain_without_its_remark(request, self._reader, weigh):
+            return replace(request, sureness=SURE)
+        return request
 
     def _is_plain_search(self, text: str) -> bool:
         query = self._query(text)

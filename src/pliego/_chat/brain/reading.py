@@ -41,7 +41,7 @@ class Reader:
         found = self._parts(words, _WORTH_A_CUT)
         doubt = any(min(best.chance, best.sureness) < SURE for best, *_ in found)
         if doubt and (quoted := self._dictated(words)):
-            best, *_ = readings = self._readings(quoted)
+            best, *_ = readings = self.readings(quoted)
             if best.intent in _WRITING and best.chance >= _PLAINLY:
                 return [readings]
         if len(found) > _MOST_REQUESTS:
@@ -52,8 +52,22 @@ class Reader:
         """That these words alone have one of these intents."""
         return sum(guess.chance for guess in self._guesses(words) if guess.intent in intents)
 
+    def readings(self, words: Sequence[Word]) -> Readings:
+        """Of these words as one request."""
+        found = []
+        for index, guess in enumerate(self._guesses(words)):
+            if index and guess.chance < _WORTH_READING:
+                break
+            chances = dict(guess.roles)
+            if guess.intent in LEANING:  # only the last edit tells a name from a text
+                chances["text"] = chances["text"] + chances.pop("person")
+            for roles, chance, sure in assignments(words, chances, guess.intent in OF_PAIRS):
+                request = Request(self._message, words, roles, guess.intent, chance, sure)
+                found.append(request.weighted(guess.chance))
+        return sorted(found, key=lambda request: -request.chance)
+
     def _parts(self, words: Sequence[Word], cut_at: float) -> list[Readings]:
-        guesses, whole = self._guesses(words), self._readings(words)
+        guesses, whole = self._guesses(words), self.readings(words)
         several = next((guess for guess in guesses if guess.intent == SEVERAL), None)
         # The network may miss a second request, so the whole message is also tried at any "and".
         joined = cut_at == _WORTH_A_CUT and any(word.of("and") for word in words[1:])
@@ -105,19 +119,6 @@ class Reader:
             if not (parts and repeats(part[0], parts[-1][0])):
                 parts.append(part)
         return (parts, chance * min(merits)) if len(parts) > 1 else ([], 0)
-
-    def _readings(self, words: Sequence[Word]) -> Readings:
-        found = []
-        for index, guess in enumerate(self._guesses(words)):
-            if index and guess.chance < _WORTH_READING:
-                break
-            chances = dict(guess.roles)
-            if guess.intent in LEANING:  # only the last edit tells a name from a text
-                chances["text"] = chances["text"] + chances.pop("person")
-            for roles, chance, sure in assignments(words, chances, guess.intent in OF_PAIRS):
-                request = Request(self._message, words, roles, guess.intent, chance, sure)
-                found.append(request.weighted(guess.chance))
-        return sorted(found, key=lambda request: -request.chance)
 
     def _guesses(self, words: Sequence[Word]) -> list[Guess]:
         if (key := tuple(words)) not in self._guessed:

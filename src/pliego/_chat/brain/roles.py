@@ -24,7 +24,7 @@ _IN_A_LIST = (*BEFORE_A_NUMBER, *_LINKS, "photos", "pages", "one", "cardinal", "
 _MOST_VARIED, _MOST_KEPT = 4, 5
 _POSSIBLE = 0.04
 _DESCRIBED = 0.92  # at most: any noun in a remark looks like a description
-_STRICTER = 2.5  # a text that lacks a word is harder to notice than a wrong photo
+_STRICTER = 1.5  # a text that lacks a word is harder to notice than a wrong photo
 _JOINING = (",", ";", ":", "=", ".", "?", "-", "–", "—")
 
 
@@ -138,6 +138,11 @@ def _are_lists(words: Sequence[Word], roles: Sequence[str], pairs: bool) -> bool
         differ = roles[one] != roles[other] and (roles[one], roles[other]) != ("after", "before")
         if joined and differ and words[one].of("digits") and words[other].of("digits"):
             return False
+    for first, second, third in zip(numbered, numbered[1:], numbered[2:], strict=False):
+        in_a_row = (second, third) == (first + 2, first + 4) and words[first + 1].text == ","
+        alike = roles[second] == roles[third] != "" and words[second + 1].of("and", "sign")
+        if in_a_row and alike and words[first].of("digits") and not roles[first]:
+            return False  # "they sent 25, 26 and 27" has lost its head
     for role in set() if pairs else {*roles} - {""}:
         for one, other in pairwise(index for index in numbered if roles[index] == role):
             inside = words[one + 1 : other]
@@ -165,6 +170,8 @@ def _as_the_nouns_say(words: Sequence[Word], chances: dict[str, Floats]) -> dict
             unfit = (*unfit, "pick")
         if word.value == 2 and word.typed.isalpha() and before.of("those") and figures == 2:
             unfit = (*_OF_PHOTOS, *_OF_PAGES)  # "1 and 3 are done, lock those two"
+        if word.typed.isalpha() and any(w.of("other", "foremost") for w in (before, after)):
+            unfit = (*_OF_PHOTOS, *_OF_PAGES)  # "before the other three"
         for name in found.keys() & unfit if word.of("digits", "cardinal") else ():
             found[name][index] = 0
     return found

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import takewhile
 
 from pliego._chat.brain.usage import spellings
-from pliego._chat.brain.words import Word
+from pliego._chat.brain.words import Word, split
 from pliego._language import fold
 from pliego._language.lexicon import knows
 
@@ -39,7 +39,10 @@ def _mended(word: Word, language: str) -> Word:
     meant = max(forms, key=used.__getitem__, default=word.text)
     if used[meant] <= _RARER * used[word.text]:
         return word  # "esta" is a word, as "está" is
-    return replace(word, text=fold(meant), typed=meant.title() if word.typed.istitle() else meant)
+    (known,) = split(meant, language)
+    typed = meant.title() if word.typed.istitle() else meant
+    kinds = word.kinds if word.kinds or known.value else known.kinds  # a number is never guessed
+    return replace(word, text=fold(meant), typed=typed, kinds=kinds)
 
 
 @cache

@@ -7,7 +7,7 @@ from pliego._chat.brain.examples import SEVERAL
 from pliego._chat.brain.requests import IDLE, Readings, Request
 from pliego._chat.brain.suspicions import looks_wrong
 
-SURE = 0.68
+SURE = 0.8
 """A change that is less sure than this is offered, and not made."""
 
 # These rivals mean that no change is wanted, so they count for more.

@@ -119,7 +119,10 @@ def _apply(desk: Desk, changes: Sequence[edits.Edit]) -> ToolReturn:
     try:
         change = books.apply(desk.library, desk.album, changes, group=desk.step, undone=undone)
     except EditError as error:
-        return answer(Outcome(say=desk.cause(error), status="refused", attempt=attempt))
+        # "Then unlock that page" may follow.
+        pages = [error.values["page"]] if error.code == "locked" else []
+        refusal = Outcome(say=desk.cause(error), status="refused", pages=pages, attempt=attempt)
+        return answer(refusal)
     photos = tuple(dict.fromkeys(n for edit in changes for n in reports.photos_of(edit)))
     if not _landed(desk, before.book, change, changes):
         return answer(Outcome(say=desk.say("lost"), status="lost"))

@@ -63,6 +63,8 @@ def _sentence(edit: edits.Edit) -> str:
     match edit:
         case edits.AddPage() if edit.photos:
             return "place"
+        case edits.Enlarge() if edit.to != "bigger":
+            return f"whole_{edit.to}"
         case edits.Lock(locked=False):
             return "unlock"
         case edits.SetText(text="") | edits.SetCaption(text=""):
