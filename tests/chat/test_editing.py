@@ -20,6 +20,11 @@ from pliego._language import LANGUAGES, words
         (["start a new page for the pictures with Omri"], [edits.AddPage(photos=(2, 7, 18, 22))]),
         (["move photo 4", "3"], [edits.Place(photos=(4,), page=3)]),
         (["change the theme", "dark"], [edits.SetTheme(theme="dark")]),
+        (["remove photo 15", "unlock that page"], [edits.Lock(pages=(6,), locked=False)]),
+        (
+            ["zoom in on photo 4", "zoom in on photo 4", "zoom out a bit on photo 4"],
+            [edits.SetCrop(photo=4, x=0.5, y=0.5, zoom=1.25)],
+        ),
         (["show page 3", "lock it"], [edits.Lock(pages=(3,))]),
         (["noem het boek Niet zonder ons"], [edits.SetCover(title="Niet zonder ons")]),
         (

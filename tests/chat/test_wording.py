@@ -1,6 +1,7 @@
 """One wording of each kind that the brain has to see through."""
 
 import random
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -24,14 +25,17 @@ from pliego._album.edits import (
     SwapPages,
 )
 from pliego._chat.brain import planning
+from pliego._chat.brain.calls import changes
 from pliego._chat.brain.examples import sections, unmarked
 from pliego._chat.brain.focus import Focus
 from pliego._chat.brain.negations import overlooks_a_negation
 from pliego._chat.brain.numbers import numbers
 from pliego._chat.brain.opinions import pooled
 from pliego._chat.brain.parts import ends_a_list, stand_alone
+from pliego._chat.brain.placing import move_page
 from pliego._chat.brain.reading import Reader
 from pliego._chat.brain.referents import Referents
+from pliego._chat.brain.remarks import is_plain_without_its_remark
 from pliego._chat.brain.requests import Question, Request
 from pliego._chat.brain.roles import assignments
 from pliego._chat.brain.speech import heard
@@ -39,7 +43,7 @@ from pliego._chat.brain.spelling import mended
 from pliego._chat.brain.sureness import SURE, weighed
 from pliego._chat.brain.suspicions import looks_wrong
 from pliego._chat.brain.words import split
-from pliego._chat.brain.writing import with_its_text
+from pliego._chat.brain.writing import erased, with_its_text
 from pliego._language import LANGUAGES
 
 REQUESTS = [
@@ -168,6 +172,22 @@ def test_half_of_a_pair_of_numbers_is_never_acted_on():
     }
 
 
+def test_a_list_that_has_lost_its_head_is_never_acted_on():
+    photo = np.array([0, 0, 0.1, 0, 1, 0, 1], np.float32)
+    found = assignments(split("they sent 25, 26 and 27", "en"), {"": 1 - photo, "photo": photo})
+    assert {each.roles.count("photo"): each.sureness for each in found} == {2: 0, 3: 1}
+
+
+def test_the_other_three_is_no_photo():
+    ahead = np.array([0, 0, 0, 0.9], np.float32)
+    found = assignments(heard("before the other three", "en"), {"": 1 - ahead, "ahead": ahead})
+    assert [any(each.roles) for each in found] == [False]
+
+
+def test_a_mended_word_has_the_kinds_of_the_word_that_was_meant():
+    assert mended(heard("portait", "en"), "en")[0].of("size:portrait")
+
+
 def read(text, intent, roles, language="en", chance=1):
     words = heard(text, language)
     return Request(text, words, [roles.get(word.typed, "") for word in words], intent, chance, 1)
@@ -185,6 +205,22 @@ def read(text, intent, roles, language="en", chance=1):
 def test_a_reading_that_ignores_a_negation_is_caught(intents, text, overlooked):
     request = read(text, "remove", {"4": "photo"})
     assert overlooks_a_negation(request, Reader(text, intents, ()).chance) == overlooked
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("remove photo 4, what a windy day that was", True),
+        ("remove photo 4, no wait, leave it", False),
+        ("remove photo 4, 5 was a windy day", False),
+        ("photo 4 is lovely, what a windy day that was", False),
+        ("funny, how you remove photo 4", False),
+    ],
+)
+def test_a_doubted_request_is_read_again_without_its_remark(intents, text, plain):
+    request, reader = read(text, "remove", {"4": "photo"}), Reader(text, intents, ())
+    weigh = partial(weighed, tried=lambda each: (each.intent, 1))
+    assert is_plain_without_its_remark(request, reader, weigh) == plain
 
 
 def test_a_negation_in_a_clause_of_its_own_is_caught(intents):
@@ -218,6 +254,23 @@ def test_a_text_that_may_be_cut_wrongly_is_doubted(sample, text, own, doubted):
     refs = Referents(SimpleNamespace(language="nl"), request, sample.book, Focus())
     with_its_text(lambda refs, text: [])(refs)
     assert refs.unsure == doubted
+
+
+@pytest.mark.parametrize(("quoted", "doubted"), [("Harbour", False), ("2400 km", True)])
+def test_erasing_is_doubted_beside_a_quotation_that_the_book_lacks(sample, quoted, doubted):
+    request = read(f'caption of 8 "{quoted}" out', "erase_caption", {"8": "photo"})
+    refs = Referents(None, request, sample.book, Focus())
+    erased(lambda refs, text: [])(refs)
+    assert refs.unsure == doubted
+
+
+def test_a_goal_outranks_a_direction(sample):
+    request = read(
+        "move page 3 back to the start", "move_page", {"3": "page", "back": "back", "start": "to"}
+    )
+    assert move_page(Referents(None, request, sample.book, Focus())) == changes(
+        MovePage(page=3, to=1)
+    )
 
 
 def test_readings_that_come_to_the_same_are_sure_together():
@@ -335,6 +388,7 @@ def test_a_request_said_twice_is_carried_out_once(sample):
         ("remove photo 3", "Shall I take photo 3 out", "yes please", [Remove(photos=(3,))]),
         ("pon la 20 en la portada", "poner la foto 20 en la portada", "sí", [SetCover(photo=20)]),
         ("noem het boek Zomer", "het boek ‘Zomer’ noemen", "ja hoor", [SetCover(title="Zomer")]),
+        ("make photo 9 full page", "9 a whole page", "yes", [Enlarge(photo=9, to="page")]),
         ("neue Seite nach Seite 2", "als Seite 3 einfügen", "ja, bitte", [AddPage(after=2)]),
         (
             "mets les photos de chien sur une nouvelle page",
@@ -359,6 +413,15 @@ def test_an_unsure_change_is_offered_and_made_after_a_yes(
     assert sample.book == before
     sample.send(yes)
     assert sample.book == expected
+
+
+@pytest.mark.parametrize("then", ["use the dark theme", "lock page 99"])
+def test_requests_that_are_offered_or_refused_leave_the_step_to_redo(sample, monkeypatch, then):
+    monkeypatch.setattr(planning, "SURE", 2)
+    undone = sample.apply(SetTheme(theme="travel")).saved.book
+    books.undo(sample.library, sample.album)
+    assert sample.send(f"remove photo 3 and {then}").exchange.tools == ("remove_photos",)
+    assert books.redo(sample.library, sample.album).saved.book == undone
 
 
 def test_a_yes_does_only_what_was_offered(sample, monkeypatch):
