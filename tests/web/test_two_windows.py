@@ -37,7 +37,7 @@ def test_typed_text_follows_its_page_or_stays_in_the_dialog(longer, visit):
     page.get_by_label("Title", exact=True).fill("Orphan")
     remove_elsewhere(longer, page, 3)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_have_text("Page removed")
+    expect(page.get_by_role("alert")).to_contain_text("This page is no longer in the book")
     expect(page.get_by_label("Title", exact=True)).to_have_value("Orphan")
     assert [one["title"] for one in longer.book()["pages"]] == ["", "Mine", "", ""]
 

@@ -125,7 +125,7 @@ export class Session extends EventTarget {
   change(action, body = {}, seen = this.book) {
     const renumber = (number) => {
       const now = followPage(seen.pages, this.book.pages, number);
-      if (!now) throw new ApiError(CONFLICT, t("page.removed"));
+      if (!now) throw new ApiError(CONFLICT, t("editor.page_gone"));
       return now;
     };
     return this.#inTurn(async () => {
