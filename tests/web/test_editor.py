@@ -50,6 +50,17 @@ def drag(page, source, target, across=0.5):
     page.evaluate("new Promise((drawn) => setTimeout(() => requestAnimationFrame(drawn), 50))")
 
 
+def glyphs_by_font(page, selector):
+    page.locator(selector).evaluate("text => (text.getBBox(), document.fonts.ready.then(() => {}))")
+    tools = page.context.new_cdp_session(page)
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    node = tools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+    fonts = tools.send("CSS.getPlatformFontsForNode", node)["fonts"]
+    return {font["familyName"]: font["glyphCount"] for font in fonts}
+
+
 def test_dragging_places_swaps_reorders_and_removes(book, visit):
     page = visit(book, "/albums/1")
 
@@ -67,7 +78,7 @@ def test_dragging_places_swaps_reorders_and_removes(book, visit):
     assert book.pages() == [[1, 2], [5, 6], [4]]
 
 
-def test_frames_are_drawn_where_the_geometry_puts_them(book, visit):
+def test_frames_and_flags_are_drawn_as_the_geometry_says(book, visit):
     page = visit(book, "/albums/1")
     geometry = book.book()
     paper = leaf(page, 1).locator(".paper").bounding_box()
@@ -78,6 +89,10 @@ def test_frames_are_drawn_where_the_geometry_puts_them(book, visit):
         drawn = [box["x"] - paper["x"], box["y"] - paper["y"], box["width"], box["height"]]
         expected = [wanted[side] * scale for side in ("x", "y", "width", "height")]
         assert drawn == pytest.approx(expected, abs=0.5)
+
+    book.edit({"op": "cover", "title": "Roma 🇮🇹"})
+    expect(page.locator(".cover .title")).to_contain_text("Roma")
+    assert glyphs_by_font(page, ".cover .title text") == {"EB Garamond": 5, "Noto Emoji": 1}
 
 
 def test_the_keyboard_moves_crops_and_removes_and_undo_survives_a_reload(book, visit):

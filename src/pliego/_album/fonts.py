@@ -55,7 +55,7 @@ def font_file(file: str) -> Path:
 def face_for(character: str, family: str, italic: bool) -> Face | None:
     """The family's own face if it has the character, or else the first Noto face that does."""
     if "\U0001f1e6" <= character <= "\U0001f1ff":  # half a flag, which text fonts draw as a letter
-        family, italic = _EMOJI, False  # `type.typ` has the same rule
+        family, italic = _EMOJI, False  # as in `type.typ` and `sheet.js`
     own = [face for face in faces() if face.family == family and face.italic == italic]
     spare = [face for face in faces() if face.family.startswith(_FALLBACK) and not face.italic]
     # Noto Sans comes first, so that Greek or Cyrillic is not taken from a font for another script.

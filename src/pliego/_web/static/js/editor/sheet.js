@@ -5,13 +5,16 @@ import { picture } from "../photos/pictures.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const WIDEST_PAGE_PX = 560;
+// Text fonts draw the two halves of a flag as boxed letters. `fonts.py` has the same rule.
+const ALL_BUT_FLAGS = "U+0-1F1E5, U+1F200-10FFFF";
 const declared = new Set();
 
 /** Declares the themes' fonts. The browser fetches only those that a page uses. */
 export function loadFonts(fonts) {
   for (const { family, file, style } of fonts.filter(({ file }) => !declared.has(file))) {
     const source = `url("/api/fonts/${encodeURIComponent(file)}")`;
-    document.fonts.add(new FontFace(family, source, { weight: "100 900", style }));
+    const unicodeRange = family === "Noto Emoji" ? undefined : ALL_BUT_FLAGS;
+    document.fonts.add(new FontFace(family, source, { weight: "100 900", style, unicodeRange }));
     declared.add(file);
   }
 }
