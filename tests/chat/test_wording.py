@@ -264,13 +264,19 @@ def test_erasing_is_doubted_beside_a_quotation_that_the_book_lacks(sample, quote
     assert refs.unsure == doubted
 
 
-def test_a_goal_outranks_a_direction(sample):
-    request = read(
-        "move page 3 back to the start", "move_page", {"3": "page", "back": "back", "start": "to"}
-    )
-    assert move_page(Referents(None, request, sample.book, Focus())) == changes(
-        MovePage(page=3, to=1)
-    )
+@pytest.mark.parametrize(
+    ("text", "to"), [("move page 3 back to the start", 1), ("move page 3 back", 2)]
+)
+def test_back_is_a_direction_which_a_goal_outranks(sample, text, to):
+    request = read(text, "move_page", {"3": "page", "back": "back", "start": "to"})
+    calls = move_page(Referents(None, request, sample.book, Focus()))
+    assert calls == changes(MovePage(page=3, to=to))
+
+
+def test_the_first_two_pages_are_never_one_page():
+    page = np.array([0, 0.9, 0.3, 0], np.float32)
+    best, *_ = assignments(heard("the first two pages", "en"), {"": 1 - page, "page": page})
+    assert best.roles == ["", "page", "page", ""]
 
 
 def test_readings_that_come_to_the_same_are_sure_together():

@@ -179,10 +179,14 @@ def _has_a_second(refs: Referents) -> bool:
 
 def _distance(refs: Referents) -> int:
     """Of "two pages further" and "a page back"."""
-    ways = {"onward": 1, "back": -1}
-    if refs.has("to") and not any(map(refs.values, ways)) and refs.values("to"):
+    ways = {role: way for role, way in (("onward", 1), ("back", -1)) if refs.has(role)}
+    # "Back" is also a word for the last page, but counts no pages.
+    far = {
+        role: [w.value for w in refs.take(role) if w.value and not w.of("rank")] for role in ways
+    }
+    if ways and not any(far.values()) and refs.values("to"):
         return 0  # "back to the start"
-    return sum(way * (refs.values(role) or [1])[0] for role, way in ways.items() if refs.has(role))
+    return sum(way * (far[role] or [1])[0] for role, way in ways.items())
 
 
 def _gap(refs: Referents) -> int | None:

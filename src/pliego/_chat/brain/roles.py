@@ -174,6 +174,11 @@ def _as_the_nouns_say(words: Sequence[Word], chances: dict[str, Floats]) -> dict
             unfit = (*_OF_PHOTOS, *_OF_PAGES)  # "before the other three"
         for name in found.keys() & unfit if word.of("digits", "cardinal") else ():
             found[name][index] = 0
+        one_rank = before.of("rank") != word.of("rank")
+        if one_rank and before.value and word.value and after.of("pages", "photos"):
+            for name, each in found.items():  # "the first two pages" are named by both words
+                pair = each[index - 1 : index + 1]
+                pair[:] = pair.max() if name else pair.min()
     return found
 
 

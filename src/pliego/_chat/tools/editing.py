@@ -120,7 +120,8 @@ def _apply(desk: Desk, changes: Sequence[edits.Edit]) -> ToolReturn:
         change = books.apply(desk.library, desk.album, changes, group=desk.step, undone=undone)
     except EditError as error:
         # "Then unlock that page" may follow.
-        pages = [error.values["page"]] if error.code == "locked" else []
+        page = error.values.get("page")
+        pages = (page,) if error.code == "locked" and isinstance(page, int) else ()
         refusal = Outcome(say=desk.cause(error), status="refused", pages=pages, attempt=attempt)
         return answer(refusal)
     photos = tuple(dict.fromkeys(n for edit in changes for n in reports.photos_of(edit)))
