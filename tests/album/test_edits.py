@@ -73,6 +73,8 @@ def test_an_edit_touches_only_the_pages_concerned(library, album, edit, pages, t
         (e.Swap(first=4, second=6), "not_placed"),
         (e.Enlarge(photo=1, to="spread"), "too_narrow"),
         (e.SetCrop(photo=1, zoom=0.5), "bad_crop"),
+        (e.CropCover(photo=1, x=2), "bad_crop"),
+        (e.CropCover(photo=99, zoom=2), "no_photo"),
         (e.SetText(page=1, text="x" * 2001), "text_too_long"),
         (e.SetTheme(theme="neon"), "no_theme"),
         (e.SetSize(size="huge"), "no_size"),
@@ -151,6 +153,29 @@ def test_the_cover_takes_the_centre_of_a_crop_but_not_its_zoom(library, album):
     assert (crop["y"], crop["width"]) == (0, 1) and crop["height"] < 0.9
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        [e.CropCover(photo=1)],
+        [e.SetCover(photo=2), e.SetCover(photo=1)],
+        [e.Mark(photos=[1], mark="never")],
+    ],
+)
+def test_the_cover_keeps_a_crop_of_its_own_for_as_long_as_its_photo(library, album, ending):
+    assert not books.apply(library, album, [e.CropCover(photo=1)]).changed
+    books.apply(library, album, [e.Lock(pages=[1])])
+    before = view(library, album)
+    books.apply(library, album, [e.CropCover(photo=1, x=1, y=0, zoom=2)])
+    assert view(library, album)["pages"] == before["pages"]
+    others = [e.Lock(pages=[1], locked=False), e.SetCrop(photo=1, x=0, y=1, zoom=3), e.Improve()]
+    books.apply(library, album, [*others, e.SetCover(photo=1, title="Kept")])
+    cropped = View.model_validate(view(library, album)).cover.frames[0]
+    assert (cropped.photo, cropped.zoom, cropped.crop.rect.right, cropped.crop.y) == (1, 2, 1, 0)
+    assert books.apply(library, album, ending).saved.book.cover.crop is None
+    books.undo(library, album)
+    assert View.model_validate(view(library, album)).cover.frames[0] == cropped
+
+
 def test_a_panorama_folds_on_a_right_hand_page_and_opens_again(library, album):
     books.apply(library, album, [e.AddPage(photos=[12]), e.Enlarge(photo=12, to="spread")])
     assert frame_of(library, album, 12).width > 420
@@ -210,10 +235,11 @@ def test_undoing_a_tag_spares_older_tags_and_follows_a_new_name(library, album):
 
 
 def test_photos_that_leave_the_album_leave_the_book_and_its_history(library, album):
-    books.apply(library, album, [e.SetCover(photo=2), e.Lock(pages=[1])])
+    books.apply(library, album, [e.CropCover(photo=2, zoom=2), e.Lock(pages=[1])])
     remove_from_album(library, album.id, [frame_of(library, album, 2).id])
     shown = View.model_validate(view(library, album))
     assert [frame.photo for frame in shown.pages[0].frames] == [1, 3] and shown.cover.photo != 2
+    assert shown.cover.frames[0].zoom == 1
     assert books.undo(library, album).saved.book.pages[0].photos == (1, 3)
 
 

@@ -260,13 +260,14 @@ def test_the_commands_give_the_same_pages_and_load_no_model(library, album, tmp_
     assert len(pliego("undo")["pages"]) == 5
 
 
-@pytest.mark.parametrize("theme", ["dark", "modern"])
-def test_a_wrapped_cover_shows_inside_its_trim_what_the_screen_does(library, tmp_path, theme):
+@pytest.mark.parametrize(("theme", "zoom"), [("dark", None), ("modern", None), ("dark", 2)])
+def test_a_wrapped_cover_shows_inside_its_trim_what_the_screen_does(library, tmp_path, theme, zoom):
     album = make_album(library, [shot(0, (2100, 1200), colour=COLOURS[0])])
     original = Image.open(library.home / "Holiday-1.jpg")
     original.paste(COLOURS[1], (1500, 200, 1900, 500))
     original.save(library.home / "Holiday-1.jpg")
     changes = [e.SetTheme(theme=theme), e.SetSize(size="landscape"), e.Place(photos=[1])]
+    changes += [e.CropCover(photo=1, x=1700 / 2100, y=350 / 1200, zoom=zoom)] if zoom else []
     books.apply(library, album, changes)
     plain = export(library, album, tmp_path / "plain.pdf", profile="share").files[0]
     cover = export(library, album, tmp_path / "book.pdf", profile="lulu", spine_mm=10).files[1]
@@ -274,6 +275,12 @@ def test_a_wrapped_cover_shows_inside_its_trim_what_the_screen_does(library, tmp
     for colour in COLOURS[:2]:
         expected = extent(rendered(plain, 0), colour)
         assert extent(front, colour) == pytest.approx(expected, abs=1.2)
+    shown = view(library, album)["cover"]["frames"][0]
+    left, _, right, _ = extent(front, COLOURS[1])
+    assert shown["zoom"] == (zoom or 1)
+    assert right - left == pytest.approx(
+        400 / 2100 * shown["width"] / shown["crop"]["width"], abs=1.2
+    )
     sheet = pypdfium2.PdfDocument(cover)[0].render(scale=0.5).to_pil().convert("RGB")
     corner = sheet.getpixel((-3, 2 if theme == "dark" else -3))
     assert corner == pytest.approx(ImageColor.getrgb(COLOURS[0]), abs=8)

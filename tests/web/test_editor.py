@@ -135,6 +135,29 @@ def test_the_keyboard_moves_crops_and_removes_and_undo_survives_a_reload(book, v
     assert book.pages() == [[3, 2], [1], [4]]
 
 
+def test_the_cover_is_cropped_by_mouse_and_keyboard_and_no_page_with_it(book, visit):
+    before = book.edit({"op": "cover", "photo": 1})
+    page = visit(book, "/albums/1")
+    photo = page.locator(".cover .frame")
+
+    photo.dblclick(position={"x": 5, "y": 5})
+    expect(page.locator(".crop-window")).to_be_focused()
+    page.get_by_label("Zoom").fill("2")
+    with saving(page):
+        button(page, "Save").click()
+    after = book.book()
+    assert (after["cover"]["frames"][0]["zoom"], after["pages"]) == (2, before["pages"])
+    expect(photo).to_be_focused()
+
+    page.keyboard.press("c")
+    expect(page.get_by_label("Zoom")).to_have_value("2")
+    page.keyboard.press("Escape")
+    button(page, "Crop the cover photo").press("Enter")
+    with saving(page):
+        button(page, "Automatic").click()
+    assert book.book()["cover"] == before["cover"]
+
+
 def test_pages_are_laid_out_again_titled_locked_added_and_removed(book, visit):
     page = visit(book, "/albums/1")
     before = book.book()["pages"][0]["frames"]
@@ -246,6 +269,8 @@ def test_on_a_phone_taps_place_a_photo_and_a_long_press_drags_one(book, visit):
     with saving(page):
         touch("touchEnd")
     assert book.pages() == [[1, 2], [5, 7], [4, 3]]
+    page.locator(".cover .frame").tap()
+    expect(page.locator(".crop-stage")).to_be_visible()
 
 
 def test_few_results_get_rows_and_more_a_strip_with_the_unplaced_in_gold(book, visit):

@@ -2,6 +2,7 @@
 
 from pliego._album.cropping import faces_are_safe, most_crop, ppi, window
 from pliego._album.geometry import Geometry
+from pliego._album.model import Crop
 from pliego._album.selection import appeal, flaws
 from pliego._album.sheets import Role, Sheet, Text, shape
 from pliego._album.sizes import BLEED, LOWEST_PPI, MM_PER_POINT, SAFE, SIZES, Rect
@@ -40,7 +41,9 @@ class Covers:
         frames, shapes = [], []
         if self.photo:
             rect = self._photo_rect(self._geometry.photos[self.photo])
-            frames = [self._geometry.frame(self.photo, rect, zoomed=False).but(caption="")]
+            frames = [
+                self._geometry.frame(self.photo, rect, self._crop(self.photo)).but(caption="")
+            ]
             if theme.mat and rect.x > 0:
                 shapes = [shape(rect.grown(theme.mat * 1.3), "#fffdf8")]
             top, bottom = (0.0, rect.y) if self._title_first else (rect.bottom, trim.height)
@@ -83,6 +86,12 @@ class Covers:
     @property
     def _bleeds(self) -> bool:
         return self._theme.cover in ("poster", "banner")
+
+    def _crop(self, photo: int) -> Crop | None:
+        """The cover's own, or else the centre of the one that the photo has on its page."""
+        book = self._geometry.book
+        inside = book.crops.get(photo)
+        return book.cover.crop or (inside.but(zoom=1.0) if inside else None)
 
     def _when(self) -> str:
         book, photos = self._geometry.book, self._geometry.photos

@@ -39,7 +39,7 @@ def without_strays(book: Book, source: Source) -> Book:
     for field in ("captions", "crops", "marks", "passed_over"):
         draft.set(**{field: {n: value for n, value in getattr(book, field).items() if n in here}})
     if book.cover.photo not in here:
-        draft.set(cover=book.cover.but(photo=None))
+        draft.set(cover=book.cover.showing(None))
     return draft.finish()
 
 
@@ -68,7 +68,9 @@ def _carry_out(draft: Draft, edit: edits.Edit) -> None:
             for index in map(draft.index, edit.pages):
                 draft.pages[index] = draft.pages[index].but(locked=edit.locked)
         case edits.SetCrop():
-            _crop(draft, edit)
+            draft.guard(edit.photo)
+            crops = book.crops | {edit.photo: _crop(edit)}
+            draft.set(crops={photo: crop for photo, crop in crops.items() if crop})
         case edits.SetText():
             _write(draft, edit)
         case edits.SetCaption():
@@ -79,9 +81,14 @@ def _carry_out(draft: Draft, edit: edits.Edit) -> None:
             draft.set(captions=captions)
         case edits.SetCover():
             draft.known([] if edit.photo is None else [edit.photo])
-            given = edit.model_dump(exclude={"op"}, exclude_none=True)
-            clean = {k: clean_text(v) if isinstance(v, str) else v for k, v in given.items()}
-            draft.set(cover=book.cover.but(**clean))
+            texts = edit.model_dump(include={"title", "subtitle"}, exclude_none=True)
+            cover = book.cover.showing(edit.photo or book.cover.photo)
+            draft.set(cover=cover.but(**{name: clean_text(text) for name, text in texts.items()}))
+        case edits.CropCover():
+            draft.known([edit.photo])
+            # Without a crop to keep, a cover that follows the album goes on doing so.
+            if (crop := _crop(edit)) or edit.photo == book.cover.photo:
+                draft.set(cover=book.cover.but(photo=edit.photo, crop=crop))
         case edits.SetTheme():
             draft.set(theme=_one_of(THEMES, edit.theme, "no_theme"))
         case edits.SetSize():
@@ -95,7 +102,7 @@ def _carry_out(draft: Draft, edit: edits.Edit) -> None:
             if edit.mark == "never":
                 draft.take_off(photos)
                 if book.cover.photo in photos:
-                    draft.set(cover=book.cover.but(photo=None))
+                    draft.set(cover=book.cover.showing(None))
         case edits.Tag():
             draft.known(edit.photos)  # tags live in the library, so `books` writes them
         case edits.Improve():
@@ -110,15 +117,14 @@ def _one_of(known: Collection[str], name: str, code: str) -> str:
     return key
 
 
-def _crop(draft: Draft, edit: edits.SetCrop) -> None:
-    draft.guard(edit.photo)
+def _crop(edit: edits.SetCrop | edits.CropCover) -> Crop | None:
+    """None is automatic."""
+    if edit.x is None and edit.y is None and edit.zoom == 1:
+        return None
     x, y = (0.5 if share is None else share for share in (edit.x, edit.y))
     if not (0 <= x <= 1 and 0 <= y <= 1 and 1 <= edit.zoom <= MAX_ZOOM):
         raise EditError("bad_crop", most=int(MAX_ZOOM))
-    crops = draft.book.crops | {edit.photo: Crop(x=x, y=y, zoom=edit.zoom)}
-    if edit.x is None and edit.y is None and edit.zoom == 1:
-        del crops[edit.photo]
-    draft.set(crops=crops)
+    return Crop(x=x, y=y, zoom=edit.zoom)
 
 
 def _write(draft: Draft, edit: edits.SetText) -> None:

@@ -132,6 +132,16 @@ class SetCover(_Edit):
     photo: int | None = None
 
 
+class CropCover(_Edit):
+    """Put a photo on the cover with a crop that no page shares. No point drops that crop."""
+
+    op: Literal["cover_crop"] = "cover_crop"
+    photo: int
+    x: float | None = None
+    y: float | None = None
+    zoom: float = 1.0
+
+
 class SetTheme(_Edit):
     op: Literal["theme"] = "theme"
     theme: str
@@ -188,6 +198,7 @@ Edit = Annotated[
     | SetText
     | SetCaption
     | SetCover
+    | CropCover
     | SetTheme
     | SetSize
     | SetLanguage

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from pliego._album import cropping
 from pliego._album.layouts import EDGE, FILL, PHOTO, arrange, rows
-from pliego._album.model import Book, Page
+from pliego._album.model import Book, Crop, Page
 from pliego._album.sheets import Box, Frame, Role, Shape, Sheet, Text, shape
 from pliego._album.sizes import BLEED, MM_PER_POINT, SAFE, SIZES, Rect, Size
 from pliego._album.source import BookPhoto, Photos, caption_counts
@@ -150,10 +150,10 @@ class Geometry:
         shared = own and self._caption_counts[self.photos[number].caption] > 2
         return "" if shared or len(own) > _LONGEST_OWN_CAPTION else own
 
-    def frame(self, number: int, rect: Rect, *, zoomed: bool = True) -> Frame:
+    def frame(self, number: int, rect: Rect, crop: Crop | None = None) -> Frame:
+        """`crop` stands in for the photo's own."""
         photo = self.photos[number]
-        chosen = self.book.crops.get(number)
-        chosen = chosen.but(zoom=1.0) if chosen and not zoomed else chosen
+        chosen = crop or self.book.crops.get(number)
         shown = cropping.window(photo, rect.aspect, chosen)
         return Frame(
             **rect._asdict(),

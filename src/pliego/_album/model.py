@@ -55,6 +55,11 @@ class Cover(Record):
     title: str | None = None
     subtitle: str | None = None
     photo: int | None = None
+    crop: Crop | None = None
+    """Of `photo`, on the cover alone."""
+
+    def showing(self, photo: int | None) -> Self:
+        return self if photo == self.photo else self.but(photo=photo, crop=None)
 
 
 class Book(Record):

@@ -9,7 +9,8 @@ import { picture } from "../photos/pictures.js";
 const MAX_ZOOM = 4;
 const KEY_STEP = 0.02;
 
-export function openCrop(session, frame) {
+/** `op` is "crop" for a photo on a page, and "cover_crop" for the one on the cover. */
+export function openCrop(session, frame, op = "crop") {
   const commit = session.pin();
   const { crop, photo } = frame;
   const widest = { width: crop.width * frame.zoom, height: crop.height * frame.zoom };
@@ -72,7 +73,7 @@ export function openCrop(session, frame) {
     slider.form.requestSubmit();
   };
   const submit = () => {
-    const edit = { op: "crop", photo, ...(automatic ? {} : view) };
+    const edit = { op, photo, ...(automatic ? {} : view) };
     automatic = false;
     return commit(edit);
   };

@@ -69,16 +69,22 @@ export function drawPage(session, page) {
 
 export function drawCover(session, cover) {
   const edit = (role) => editTexts(session, cover, role);
+  const crop = () => openCrop(session, cover.frames[0], "cover_crop");
   const frameAttributes = () => ({
     "aria-label": t("page.cover"),
+    "aria-keyshortcuts": "C T",
     "data-focus": "cover",
-    onclick: () => edit(),
+    onclick: crop,
+    onfocus: () => session.picked && session.set("picked", null),
+    onkeydown: (event) => runKey(event, { c: crop, t: () => edit() }),
   });
   const tools = h(
     ".page-tools",
     null,
     h("span.folio", null, t("page.cover")),
     button(t("move.here"), null, { kind: ".primary.put-here" }),
+    cover.frames.length > 0 &&
+      iconButton("crop", t("page.crop_cover"), crop, { "data-focus": "cover-crop" }),
     iconButton("text", t("page.text"), () => edit(), { "data-focus": "cover-text" }),
   );
   const paper = drawSheet(session.book, cover, {
@@ -94,22 +100,31 @@ export function drawCover(session, cover) {
 }
 
 function onFrameKey(session, frame, event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
   const remove = () =>
     editAndTell(session, { op: "remove", photos: [frame.photo] }, t("frame.removed"));
-  const run = {
+  const go = (by) => () => {
+    const frames = [...document.querySelectorAll(".frame[data-photo]")];
+    frames[frames.indexOf(event.currentTarget) + by]?.focus();
+  };
+  runKey(event, {
+    arrowleft: go(-1),
+    arrowup: go(-1),
+    arrowright: go(1),
+    arrowdown: go(1),
     delete: remove,
     backspace: remove,
     c: () => openCrop(session, frame),
     m: () => carry(session, { photos: [frame.photo] }),
     t: () => editCaption(session, frame),
-  }[event.key.toLowerCase()];
-  if (!by && !run) return;
+  });
+}
+
+/** `actions` are by the name of the key, in lower case. */
+function runKey(event, actions) {
+  const run = actions[event.key.toLowerCase()];
+  if (!run || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  if (run) return run();
-  const frames = [...document.querySelectorAll(".frame[data-photo]")];
-  frames[frames.indexOf(event.currentTarget) + by]?.focus();
+  run();
 }
 
 function pageMenu(session, { number, locked }) {

@@ -14,7 +14,12 @@ export function showModal(dialog) {
     removeEventListener("popstate", close);
     dialog.remove();
   });
-  dialog.addEventListener("mousedown", (event) => event.target === dialog && close());
+  dialog.addEventListener("mousedown", (event) => {
+    if (event.target !== dialog) return;
+    // The first half of a double-click may be what opened it.
+    if (event.detail > 1) event.preventDefault();
+    else close();
+  });
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
