@@ -71,11 +71,14 @@ def kinds(library, album, **options):
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_the_pdf_shows_what_the_screen_is_told(library, album, tmp_path, theme):
-    books.apply(library, album, [e.SetTheme(theme=theme), e.SetCaption(photo=5, text="Plum")])
+    texts = [e.SetCaption(photo=5, text="Plum"), e.SetText(page=5, text="For Ana\n\nand\r\nBen")]
+    books.apply(library, album, [e.SetTheme(theme=theme), *texts])
     export(library, album, pdf := tmp_path / "book.pdf", profile="share")
     screen, document = view(library, album), pypdfium2.PdfDocument(pdf)
     sheets = [screen["cover"], *screen["pages"], screen["back"]]
     assert len(document) == len(sheets)
+    verse = next(text for text in sheets[5]["texts"] if text["role"] == "caption")
+    assert [line["text"] for line in verse["lines"]] == ["For Ana", "", "and", "Ben"]
     for index, sheet in enumerate(sheets):
         pixels = rendered(pdf, index)
         for frame in sheet["frames"]:
@@ -86,7 +89,7 @@ def test_the_pdf_shows_what_the_screen_is_told(library, album, tmp_path, theme):
             assert extent(pixels, sheet["paper"]) == pytest.approx([0, 0, 210, 210], abs=0.7)
         letters = printed_letters(document[index])
         for text in sheet["texts"]:
-            for line in text["lines"]:
+            for line in (line for line in text["lines"] if line["text"]):
                 expected = line["text"].replace(" ", "")
                 own, letters = letters[: len(expected)], letters[len(expected) :]
                 assert "".join(letter for letter, _ in own) == expected
@@ -318,3 +321,13 @@ def test_words_with_a_page_to_themselves_are_set_to_be_read(library, album, them
     book = books.dry_run(library, album, longest)
     assert_sound(book, source)
     assert not words(book, 4).overflows
+
+
+@pytest.mark.parametrize(("page", "fitting"), [(1, 10), (5, 42)])
+def test_typed_lines_shrink_to_fit_before_the_preflight_names_them(library, album, page, fitting):
+    for count in (fitting, 2 * fitting):
+        books.apply(library, album, [e.SetText(page=page, text="A line of verse\n" * count)])
+        saved, source = books.read(library, album)
+        assert_sound(saved.book, source)
+        cut = [("text_overflows", page, None)] if count > fitting else []
+        assert kinds(library, album, profile="share") == cut

@@ -168,8 +168,12 @@ def test_pages_are_laid_out_again_titled_locked_added_and_removed(book, visit):
     assert book.book()["pages"][0]["frames"] != before
     button(leaf(page, 1), "Edit text").click()
     page.get_by_label("Caption").fill(words)
-    page.keyboard.press("Enter")
-    expect(leaf(page, 1).locator(".caption")).to_have_text(words)
+    page.keyboard.type("\n\nAna")
+    page.keyboard.press("Control+Enter")
+    expect(leaf(page, 1).locator(".caption text")).to_have_text([words, "", "Ana"])
+    leaf(page, 1).get_by_text("Ana").click()
+    expect(page.get_by_label("Caption")).to_have_value(f"{words}\n\nAna")
+    page.keyboard.press("Escape")
     button(leaf(page, 1), "Lock this page").click()
     expect(button(leaf(page, 1), "Try another layout")).to_be_disabled()
 
@@ -193,7 +197,7 @@ def test_a_dialog_opened_while_an_edit_is_under_way_still_saves(book, visit):
     button(leaf(page, 1), "Edit text").click()
     page.get_by_label("Caption").fill("In time")
     held[0].continue_()
-    page.keyboard.press("Enter")
+    page.keyboard.press("Control+Enter")
     expect(leaf(page, 1).locator(".caption")).to_have_text("In time")
 
 

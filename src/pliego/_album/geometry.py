@@ -13,7 +13,7 @@ from pliego._album.sheets import Box, Frame, Role, Shape, Sheet, Text, shape
 from pliego._album.sizes import BLEED, MM_PER_POINT, SAFE, SIZES, Rect, Size
 from pliego._album.source import BookPhoto, Photos, caption_counts
 from pliego._album.themes import THEMES, Anchor, Theme, Type
-from pliego._album.typesetting import set_text
+from pliego._album.typesetting import SHRINKING, SMALLEST_POINTS, set_text
 
 _BINDING = 2.0  # what the fold swallows of the inner margin
 _FOOT = SAFE + 6.5  # leaves the page number inside the safe area
@@ -238,11 +238,20 @@ class Geometry:
         style = style or self.theme.caption
         return max(1, int(height / (style.points * MM_PER_POINT * self.scale * style.leading)))
 
+    def _words(self, words: str, style: Type, box: Rect) -> Text:
+        """Typed lines get no fewer in smaller type, so before any is cut, more are let in."""
+        least = min(style.points, SMALLEST_POINTS / self.scale)
+        for share in SHRINKING:
+            smaller = replace(style, points=max(style.points * share, least))
+            text = self._text(words, "caption", smaller, box, self._lines_in(box.height, smaller))
+            if not text.overflows:
+                break
+        return text
+
     def _page_caption(self, page: Page, box: Rect) -> Text | None:
         if not page.caption:
             return None
-        lines = self._lines_in(box.height * 0.22)
-        return self._text(page.caption, "caption", self.theme.caption, box, lines)
+        return self._words(page.caption, self.theme.caption, box._replace(height=0.22 * box.height))
 
     def _prose(self, page: Page, box: Rect, top: float) -> Text | None:
         """Words without photos, set to be read. Long ones step down in size until they fit."""
@@ -255,8 +264,7 @@ class Geometry:
             em = points * MM_PER_POINT * self.scale
             width = min(box.width, _MEASURE * em) if times > 1 else box.width
             x = box.x + _ACROSS[self.theme.anchor] * (box.width - width)
-            lines = self._lines_in(box.bottom - top - _TEXT_GAP, style)
-            text = self._text(page.caption, "caption", style, Rect(x, 0, width, 0), lines)
+            text = self._words(page.caption, style, Rect(x, 0, width, box.bottom - top - _TEXT_GAP))
             if not text.overflows and math.isclose(text.size, em):
                 break
         return text

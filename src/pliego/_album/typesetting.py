@@ -10,8 +10,8 @@ from pliego._album.sheets import Line, Role, Text
 from pliego._album.sizes import MM_PER_POINT
 from pliego._album.themes import Anchor, Type
 
-_SHRINKING = (1.0, 0.9, 0.8, 0.7, 0.6)
-_SMALLEST_POINTS = 7.0
+SHRINKING = (1.0, 0.9, 0.8, 0.7, 0.6)
+SMALLEST_POINTS = 7.0
 _NEVER_STARTS_A_LINE = frozenset("、。，．！？：；）」』】ー")
 _RIGHT_TO_LEFT = "\u2067{}\u2069"  # an isolate, which both renderers obey
 
@@ -29,8 +29,8 @@ def set_text(
     scale: float = 1.0,
 ) -> Text:
     """Text with its top at 0. It shrinks to fit, and past that is cut and marked `overflows`."""
-    for share in _SHRINKING:
-        size = max(style.points * scale * share, _SMALLEST_POINTS) * MM_PER_POINT
+    for share in SHRINKING:
+        size = max(style.points * scale * share, SMALLEST_POINTS) * MM_PER_POINT
         lines, splits_a_word = _break(text, style, width / size)
         if len(lines) <= max_lines and not splits_a_word:
             break

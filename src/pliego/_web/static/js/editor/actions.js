@@ -1,7 +1,7 @@
 // What the user can do with photos and pages, shared by the book, the tray, the chat and the viewer.
 
 import { get } from "../lib/api.js";
-import { field } from "../lib/controls.js";
+import { field, textArea } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { askText, openForm, toast, toastError } from "../lib/overlays.js";
 import { t } from "../lib/words.js";
@@ -80,17 +80,16 @@ export function editCaption(session, { photo, caption }) {
 export function editTexts(session, page, focus = "title") {
   const commit = session.pin();
   const names = page.number ? ["title", "subtitle", "caption"] : ["title", "subtitle"];
+  // A title that came with a line break keeps it, unless it is edited here.
+  const shown = (name) => (name === "caption" ? page[name] : page[name].replaceAll("\n", " "));
   const fields = names.map((name) => {
-    const input = h("input", {
-      name,
-      value: page[name],
-      autocomplete: "off",
-      autofocus: name === focus,
-    });
-    return field(t(`text.${name}`), input);
+    const shared = { name, autocomplete: "off", autofocus: name === focus };
+    return name === "caption"
+      ? field(t("text.caption"), textArea(shown(name), shared), t("text.lines"))
+      : field(t(`text.${name}`), h("input", { ...shared, value: shown(name) }));
   });
   const submit = (values) => {
-    const changed = names.filter((name) => values[name] !== (page[name] ?? ""));
+    const changed = names.filter((name) => values[name] !== shown(name));
     const toEdit = (name) =>
       page.number
         ? { op: "text", page: page.number, field: name, text: values[name] }

@@ -18,6 +18,15 @@ export function iconButton(name, label, onclick, attributes = {}) {
 export const field = (label, input, hint) =>
   h("label.field", null, h("span", null, label), input, hint && h("small", null, hint));
 
+/** Enter starts a line, so Ctrl+Enter sends its form. */
+export function textArea(text, attributes) {
+  const onkeydown = ({ key, ctrlKey, metaKey }) =>
+    key === "Enter" && (ctrlKey || metaKey) && area.form.requestSubmit();
+  const area = h("textarea", { rows: 5, dir: "auto", onkeydown, ...attributes }, text);
+  area.setSelectionRange(text.length, text.length);
+  return area;
+}
+
 /** A radio button that looks like its content. */
 export const choice = (kind, attributes, ...content) =>
   h(`label.choice${kind}`, null, h("input", { type: "radio", ...attributes }), content);
