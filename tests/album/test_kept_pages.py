@@ -76,3 +76,12 @@ def test_a_locked_page_that_cannot_be_in_order_disturbs_nothing_else(book, sourc
     after = improved(book, source, *changes, pages=pages)
     assert [n for page in after.pages if not page.locked for n in page.photos] == [*range(1, 58)]
     assert [page.title for page in after.pages if page.title] == [f"Day {n}" for n in range(1, 7)]
+
+
+@pytest.mark.parametrize(("titled", "pages"), [((0,), 1), ((0, 1), 1), ((1, 2), 2)])
+def test_words_that_use_up_the_page_count_leave_one_page_of_photos(library, titled, pages):
+    album = make_album(library, [shot(10 * n) for n in range(6)])
+    words = [e.AddPage(after=after, title="Words") for after in titled]
+    book = books.dry_run(library, album, [e.Improve(pages=1), *words, e.Improve(pages=pages)])
+    assert [index for index, page in enumerate(book.pages) if not page.photos] == list(titled)
+    assert len(book.pages) == len(titled) + 1

@@ -34,8 +34,9 @@ def improved(book: Book, source: Source, pages: int | None) -> Book:
     pinned, fixed = kept.pinned, kept.photos
     if pages is not None and not 1 <= pages <= MAX_PAGES:
         raise EditError("page_count", most=MAX_PAGES)
-    if pages is not None and pages < max(pinned, default=0):
-        raise EditError("locked_beyond", page=max(pinned), pages=pages)
+    last_locked = max((number for number, page in pinned.items() if page.locked), default=0)
+    if pages is not None and pages < last_locked:
+        raise EditError("locked_beyond", page=last_locked, pages=pages)
     if not source.photos:
         raise EditError("no_photos")
     written = {p.photos[0]: p for p in book.pages if p.typed and p.photos and not p.locked}
@@ -55,7 +56,8 @@ def improved(book: Book, source: Source, pages: int | None) -> Book:
         wanted = min(len(pool), round(_ALL_UP_TO * (len(pool) / _ALL_UP_TO) ** 0.25))
         at_most = 2 * MAX_PAGES
     else:
-        room = max(0, last_page - len(pinned) - kept.divider_count)
+        fewest = 0 if fixed else 1  # words alone are no photo book
+        room = max(fewest, last_page - len(pinned) - kept.divider_count)
         wanted = len(fixed) + round(_PHOTOS_PER_SHORT_PAGE * room)
         at_most = len(fixed) + _CROWDED_PER_PAGE * room
     chosen = shortlist(pool, settled, wanted, at_most)

@@ -154,10 +154,9 @@ def _covering(names: Sequence[str], under: Sequence[str], sure: float, at_most: 
     likely = dict.fromkeys([*(name for name, _ in counts.most_common(at_most)), *under])
     for count in range(1, at_most + 1):
         for places in combinations(sorted(likely, key=counts.__getitem__, reverse=True), count):
-            true_of_the_page = sum(name in places for name in under) >= _MOST * len(under)
-            if true_of_the_page and sure * sum(map(counts.__getitem__, places)) >= _MOST * len(
-                names
-            ):
+            of_the_page = sum(name in places for name in under)
+            of_the_chapter = sure * sum(counts[place] for place in places)
+            if of_the_page >= _MOST * len(under) and of_the_chapter >= _MOST * len(names):
                 return set(places)
     return set()
 
