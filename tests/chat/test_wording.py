@@ -240,6 +240,7 @@ def test_a_negation_makes_holding_back_likelier_and_favours_no_edit():
     ("text", "own", "doubted"),
     [
         ("maak van het bijschrift bij 8 maar Kiel van", "Kiel van", True),
+        ("bijschrift bij 8 wordt Terug naar het begin", "Terug naar het", True),
         ("met 2024 als bijschrift bij 8", "met 2024", True),
         ("bijschrift bij 8 wordt Portfolio 2024", "2024", True),
         ("bijschrift bij 8 wordt Portfolio 2024", "Portfolio 2024", False),
@@ -283,6 +284,12 @@ def test_readings_that_come_to_the_same_are_sure_together():
     readings = [read("9 too", name, {"9": "photo"}, chance=0.5) for name in ("again", "remove")]
     assert weighed(readings, lambda request: (request.intent, 1)).sureness < SURE
     assert weighed(readings, lambda request: ("without 9", 1)).sureness == 1
+
+
+@pytest.mark.parametrize(("intent", "made"), [("lock", True), ("remove_page", False)])
+def test_an_edit_that_undoes_more_work_needs_more_sureness(intent, made):
+    request = read("enough of page 2", intent, {"2": "page"}, chance=0.9)
+    assert (weighed([request], lambda request: (None, 1)).sureness >= SURE) == made
 
 
 def test_a_reading_that_does_not_fit_gives_way_but_leaves_doubt():

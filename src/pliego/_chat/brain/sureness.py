@@ -12,6 +12,8 @@ SURE = 0.8
 
 # These rivals mean that no change is wanted, so they count for more.
 _WEIGHTS = {"hold": 3.0, "unsupported": 2.0, "search": 2.0}
+_SWEEPING = ("rebuild", "clear", "remove_page")
+_STRICTER = 3  # these undo the most work
 _WORTH_A_TRIAL, _WORTH_A_SEARCH, _WORTH_AN_OFFER = 0.02, 0.16, 0.25
 _NO_SMALL_TALK = 0.45
 _SHORT = 7  # words
@@ -39,6 +41,7 @@ def weighed(readings: Readings, tried: Callable[[Request], tuple[object, float]]
     rival = max((c.chance * _WEIGHTS.get(c.request.intent, 1) for c in rivals), default=0)
     doubt = rival + rest + sum(camp.chance for camp in rivals)
     sure = min(best.chance / (best.chance + doubt), request.sureness)
+    sure **= _STRICTER if request.intent in _SWEEPING else 1
     return replace(request, sureness=0 if looks_wrong(request) else sure)
 
 

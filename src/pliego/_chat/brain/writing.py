@@ -92,5 +92,6 @@ def _may_be_miscut(refs: Referents) -> bool:
     lacking = named or any(not word.kinds and uses(word) < _RARE for word in outside)
     after_a_name = len(text) > 1 and not text[-2].typed.islower()  # "maak er Kiel van"
     trailing = after_a_name and last.typed.islower() and uses(last) > _COMMON
+    trailing |= last.of("to", "of", "the") and not after.of("sign", "nothing")  # "Tour de"
     leading = first.typed.islower() and first.of("and", "with")
     return lacking or trailing or leading or any(word.text == "," for word in text)
