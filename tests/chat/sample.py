@@ -3,6 +3,8 @@
 from tests.album.made_up import make_album, shot
 
 from pliego._album import books, edits
+from pliego._chat.brain.requests import Request
+from pliego._chat.brain.speech import heard
 from pliego._chat.conversation import Chat
 from pliego._language import fold
 from pliego._library.photos import photos_by_id
@@ -81,3 +83,9 @@ def _shot(number):
         keywords=str(keywords).replace("'", '"'),
         people=["Omri"] if number in OMRI else [],
     )
+
+
+def read(text, intent, roles, language="en", chance=1):
+    """A request as if the network had given it this intent, and these words these roles."""
+    words = heard(text, language)
+    return Request(text, words, [roles.get(word.typed, "") for word in words], intent, chance, 1)

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from tests.chat.sample import read
 
 from pliego._album import books
 from pliego._album.edits import (
@@ -188,11 +189,6 @@ def test_a_mended_word_has_the_kinds_of_the_word_that_was_meant():
     assert mended(heard("portait", "en"), "en")[0].of("size:portrait")
 
 
-def read(text, intent, roles, language="en", chance=1):
-    words = heard(text, language)
-    return Request(text, words, [roles.get(word.typed, "") for word in words], intent, chance, 1)
-
-
 @pytest.mark.parametrize(
     ("text", "overlooked"),
     [
@@ -316,6 +312,12 @@ def test_a_bare_number_is_never_removed(text):
         ("12 is from before the four legs", "place", {"12": "photo", "four": "ahead"}, True),
         ("put 12 before photo four", "place", {"12": "photo", "four": "ahead"}, False),
         ("make 10 bigger, or better still, full page", "enlarge", {"10": "photo"}, True),
+        ("the photo next to 8 on the cover", "cover", {"8": "photo"}, True),
+        ("the same for the page before", "again", {}, True),
+        ("lock page 3 before I forget", "lock", {"3": "page"}, False),
+        ("add the photos between 25 and 27", "place", {"25": "photo", "27": "photo"}, True),
+        ("the gallery look, in portrait", "theme_gallery", {}, True),
+        ("we love them all, make a new page", "new_page", {}, True),
         ("add a page with the lot", "new_page", {}, True),
         ("add a page for the tickets", "new_page", {}, False),
     ],
@@ -357,6 +359,7 @@ def test_a_number_after_a_slip_is_not_passed_over():
             "um, photo twenty one comma the 2nd",
             [("photo", 0), ("twenty", 21), (",", 0), ("the", 0), ("second", 2)],
         ),
+        ("en", "page one more", [("page", 0), ("one", 0), ("more", 0)]),
         ("en", "that one", [("that", 0), ("one", 0)]),
         ("en", "4, er, 5", [("4", 4), (",", 0), ("er", 0), (",", 0), ("5", 5)]),
         ("fr", "un peu page un", [("un", 0), ("peu", 0), ("page", 0), ("un", 1)]),

@@ -3,8 +3,9 @@
 `intents` says what a message asks for and which words fill which role, as `learning` taught it.
 It pools the `opinions` of a `network`, of `ngrams` and of `neighbours`.
 `reading` makes the possible readings of that, `trials` tries them on the book, and `sureness` picks
-one. `referents` turns its words into photos and pages, and `planning` makes the calls that
-`commands`, `placing`, `writing` and `repeating` give.
+one. `landmarks` numbers the pages and photos that go by a name, and `remarks` reads a doubted
+request again. `referents` turns the words into photos and pages, and `planning` makes the calls
+that `commands`, `placing`, `writing` and `repeating` give.
 """
 
 from typing import NamedTuple

@@ -21,8 +21,11 @@ _WHOLE = Crop(x=0.5, y=0.5, zoom=1.0)
 _SHOPS = ("lulu", "blurb", "prodigi")
 
 
-def _lock(locked: bool) -> Command:
-    return lambda refs: changes(edits.Lock(pages=refs.pages(), locked=locked))
+def _unlock(refs: Referents) -> list[Call]:
+    locked = tuple(n for n, page in enumerate(refs.book.pages, 1) if page.locked)
+    told = refs.values("page") or refs.step() or refs.request.has("digits", "all")
+    only = len(locked) == 1 and not told and refs.page_in_view() is None
+    return changes(edits.Lock(pages=locked if only else refs.pages(), locked=False))
 
 
 def _layout(refs: Referents) -> list[Call]:
@@ -173,8 +176,8 @@ EDITS: dict[str, Command] = {
     "clear": placing.clear,
     "swap": placing.swap,
     "swap_pages": placing.swap_pages,
-    "lock": _lock(True),
-    "unlock": _lock(False),
+    "lock": lambda refs: changes(edits.Lock(pages=refs.pages())),
+    "unlock": _unlock,
     "layout": _layout,
     "enlarge": _enlarge("bigger"),
     "full_page": _enlarge("page"),

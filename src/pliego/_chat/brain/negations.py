@@ -55,8 +55,9 @@ def _is_negated(clause: _Clause, request: Request) -> bool:
     """In "put 26 not on page 2 but on page 1", the negation is accounted for."""
     if any(not role and (word, role) in clause for word, role in request.negated):
         return False
+    named = [n for n, (word, role) in enumerate(clause) if role == "those"]
     last = _last_number(clause)
-    near = clause if last is None else clause[: last + _REACH + 1]
+    near = clause if last is None else clause[: max([last, *named]) + _REACH + 1]
     return any(word.of("denies", "against") and role not in OWN_WORDS for word, role in near)
 
 

@@ -43,8 +43,9 @@ def place(refs: Referents) -> list[Call]:
         args["page"] = own
     elif not refs.request.has("anywhere") and _needs_a_place(refs, numbers[0]):
         raise Question("where")
-    else:  # after a photo was placed, "the first" may be where it should stand
-        refs.unsure |= refs.has("pick") and isinstance(refs.focus.edit, edits.Place)
+    if refs.has("pick") and isinstance(refs.focus.edit, edits.Place) and not refs.values("page"):
+        # After a photo was placed, "the first" may be where it should stand.
+        refs.unsure |= not refs.request.has("also")
     if refs.has("slot") and "index" not in args:
         # "First" may only order the requests, and "tout au début" means no whole result.
         refs.unsure |= refs.has("those") or refs.one_of_several
@@ -92,6 +93,8 @@ def new_page(refs: Referents) -> list[Call]:
     if unsaid and (page := refs.page_in_view()):  # "a blank page just after"
         gap = page - refs.request.has("before")
         refs.unsure |= refs.request.has("digits", "rank") or refs.request.has("before")
+    else:
+        refs.unsure |= unsaid
     (many, *more) = refs.values("count") or [0 if refs.has("count") else 1]
     if more or not 0 < many <= _MOST_NEW_PAGES or (many > 1 and refs.has(*PHOTOS)):
         raise Question("unclear")
@@ -163,7 +166,8 @@ def swap(refs: Referents) -> list[Call]:
 def swap_pages(refs: Referents) -> list[Call]:
     pages = refs.pages(ranges=False)
     if len(pages) == 1 and refs.step():  # "swap page 3 with the next one"
-        pages = (pages[0], pages[0] + refs.step())
+        own = pages[0] - (0 if refs.values("page") else refs.step())
+        pages = (own, own + refs.step())
     elif len(pages) == 1 and _has_a_second(refs) and (page := refs.page_in_view()):
         pages = tuple(dict.fromkeys((page, *pages)))
     if len(pages) != 2:

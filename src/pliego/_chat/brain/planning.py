@@ -14,6 +14,7 @@ from pliego._chat.brain.examples import SEVERAL
 from pliego._chat.brain.focus import Focus
 from pliego._chat.brain.followups import narrowing, page_scope
 from pliego._chat.brain.intents import Intents
+from pliego._chat.brain.landmarks import Landmarks
 from pliego._chat.brain.negations import overlooks_a_negation
 from pliego._chat.brain.offers import offer
 from pliego._chat.brain.reading import Reader
@@ -25,6 +26,7 @@ from pliego._chat.brain.spelling import mended
 from pliego._chat.brain.sureness import SURE, weighed
 from pliego._chat.brain.trials import tried
 from pliego._chat.brain.usage import is_plain_search
+from pliego._chat.brain.words import Word
 from pliego._chat.tools.desk import Desk
 from pliego._chat.turns import Exchange, Outcome
 
@@ -60,7 +62,7 @@ class Planner:
         if not words or (message == desk.message and self._is_plain_search(message)):
             yield self._search(desk.message)
             return None
-        parts = self._reader.parts(mended(words, desk.language))
+        parts = self._parts(mended(words, desk.language))
         alone = len(parts) == 1
         first = self._weighed(parts[0], alone)
         searches = alone and first.intent == "search"
@@ -79,6 +81,12 @@ class Planner:
             reply = yield from self._carry_out(request, alone, last=part is parts[-1])
             self._focus = replace(self._focus, same_message=True)
         return reply
+
+    def _parts(self, words: Sequence[Word]) -> list[Readings]:
+        desk, parts = self._desk, self._reader.parts(words)
+        book = books.load(desk.library, desk.album).book
+        numbered = Landmarks(book, desk.language, [best for best, *_ in parts]).numbered(words)
+        return parts if numbered == words else self._reader.parts(numbered)
 
     def _weighed(self, readings: Readings, alone: bool) -> Request:
         desk = self._desk
@@ -135,7 +143,7 @@ class Planner:
         refs = Referents(desk, request, book, self._focus, one_of_several=not alone)
         self._check_numbering(refs)
         if request.describes_photos:
-            refs.unsure |= request.describes_in_passing
+            refs.unsure |= request.describes_in_passing or request.describes_further
             if request.intent == "remove":  # "the bad one" is a matter of taste
                 query = self._query(request.span("find"))
                 refs.unsure |= query.is_filter and not query.filters

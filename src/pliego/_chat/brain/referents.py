@@ -78,6 +78,7 @@ class Referents:
     def pages(self, role: str = "page", ranges: bool = True) -> tuple[int, ...]:
         count, words = len(self.book.pages), self.take(role)
         if found := self.values(role, ranges):
+            self.unsure |= bool(ranges and self.step(role))  # "the first page and the next"
             return tuple(n if n >= 0 else max(count + 1 + n, 1) for n in found)
         if count and any(word.of("all") for word in words):
             return tuple(range(1, count + 1))
@@ -85,6 +86,8 @@ class Referents:
         if page is None or self.request.means_any("page", "pages"):
             raise Question("page")
         self.unsure |= not (step or self._points(role))
+        # "Die Seite danach sperren" may only say when.
+        self.unsure |= self.focus.same_message and bool(step) and self.request.has("after")
         return (page + step,)
 
     def page(self, role: str = "page") -> int:
@@ -123,7 +126,10 @@ class Referents:
     def step(self, role: str = "page") -> int:
         """1 for "the next page", -1 for "the previous one"."""
         words = self.request.marked(role)
-        return any(w.of("next") for w in words) - any(w.of("previous") for w in words)
+        onward, back = ["next"], ["previous"]
+        if role in ("page", "from"):  # "the page after"
+            onward, back = [*onward, "after"], [*back, "before"]
+        return any(w.of(*onward) for w in words) - any(w.of(*back) for w in words)
 
     def page_of(self, photo: int) -> int:
         page = self.book.page_of(photo)
@@ -192,6 +198,8 @@ class Referents:
         if not (positions := self.values("pick")):
             raise Question("photos")
         if there is None:
+            # "First page, second photo" is not the second of the last result.
+            self.unsure |= self.request.has_an_unread_page
             result = self.focus.result if self.found is None else self.found
             return Selection(result=result, positions=positions)
         if any(not 0 < abs(position) <= len(there) for position in positions):

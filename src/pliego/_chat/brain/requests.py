@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pliego._chat.brain.roles import OWN_WORDS, PHOTOS
 from pliego._chat.brain.words import BEFORE_A_NUMBER, Word
@@ -60,6 +60,13 @@ class Request:
         return apart and len({self.roles[index] for index in named}) > 1
 
     @property
+    def describes_further(self) -> bool:
+        """As "the dog that is not in the book yet" does, where only the dog was read."""
+        last = max(index for index, role in enumerate(self.roles) if role == "find")
+        rest = takewhile(lambda word: not word.of("sign"), self.words[last + 1 :])
+        return any(word.of("not", "without", "denies") for word in rest)
+
+    @property
     def text(self) -> str:
         return self.message[self.words[0].start : self.words[-1].end]
 
@@ -98,6 +105,15 @@ class Request:
         figures = sum(word.of("digits") for word in self.words)
         wordless = all(word.of("digits", *_SAYING_NOTHING) for word in self.words)
         return figures == 1 and wordless and self.intent not in LEANING
+
+    @property
+    def has_an_unread_page(self) -> bool:
+        pairs = pairwise(zip(self.words, self.roles, strict=True))
+        return any(
+            not (one_role or other_role)
+            and ((one.value and other.of("page")) or (one.of("page") and other.value))
+            for (one, one_role), (other, other_role) in pairs
+        )
 
     @property
     def adds_an_empty_page(self) -> bool:

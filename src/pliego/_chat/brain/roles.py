@@ -172,6 +172,11 @@ def _as_the_nouns_say(words: Sequence[Word], chances: dict[str, Floats]) -> dict
             unfit = (*_OF_PHOTOS, *_OF_PAGES)  # "1 and 3 are done, lock those two"
         if word.typed.isalpha() and any(w.of("other", "foremost") for w in (before, after)):
             unfit = (*_OF_PHOTOS, *_OF_PAGES)  # "before the other three"
+        if word.typed.isalpha() and after.of("pages") and not before.of("rank"):
+            unfit = (*unfit, *_OF_PAGES)  # "the two pages at the start"
+        ranks_a_page = word.of("rank") and after.of("page") and not padded[index + 3].of("digits")
+        if ranks_a_page and "pick" in found:  # "Omri of the third page"
+            found["pick"][index] = 0
         for name in found.keys() & unfit if word.of("digits", "cardinal") else ():
             found[name][index] = 0
         one_rank = before.of("rank") != word.of("rank")

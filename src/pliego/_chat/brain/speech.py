@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pliego._chat.brain.words import BEFORE_A_NUMBER, NOTHING, SIGNS, Word, endings, ordinal, split
 from pliego._language import fold
@@ -34,13 +35,13 @@ def _with_ranks(words: Sequence[Word], language: str) -> list[Word]:
 def _with_figures(words: Sequence[Word]) -> list[Word]:
     """A number in several words becomes one. "One" is a figure only after "photo" or "page"."""
     found = [NOTHING]
-    for word in words:
+    for word, after in pairwise([*words, NOTHING]):
         before = found[-1]
         if not word.of("cardinal") or word.of("both"):
             found.append(word)
         elif not word.value:
             found[-1] = replace(before, end=word.end)
-        elif _counts_nothing(word, before):
+        elif _counts_nothing(word, before, after):
             found.append(replace(word, kinds=word.kinds - {"cardinal"}, value=0))
         elif word.value > 1 or (before.of("photo", "page", "number") and not before.of("the")):
             found.append(replace(word, kinds=frozenset({"digits", "cardinal"})))
@@ -49,8 +50,10 @@ def _with_figures(words: Sequence[Word]) -> list[Word]:
     return found[1:]
 
 
-def _counts_nothing(word: Word, before: Word) -> bool:
+def _counts_nothing(word: Word, before: Word, after: Word) -> bool:
     """As in "that one", "un peu" and "füg eine Seite ein"."""
+    if word.value == 1 and before.of("page", "photo") and after.of("more", "blank", "new"):
+        return True  # "give that page one more layout"
     if word.of("a"):
         return word.of("particle") or not before.of(*BEFORE_A_NUMBER, "photos", "pages", "and")
     return word.of("one") and before.of("this", "the", "other", "new", "rank", "next")

@@ -1,13 +1,18 @@
 """Kinds of request about which the network is too often sure and wrong. They are only offered."""
 
+from itertools import pairwise
+
 from pliego._chat.brain.requests import TAKING_AWAY, Request
 from pliego._chat.brain.roles import OWN_WORDS
-from pliego._chat.brain.words import NOTHING
+from pliego._chat.brain.words import BEFORE_A_NUMBER, NOTHING
 
 MOST_WORDS = 70
 
 _LIKELY, _PLAINLY = 0.7, 0.9
 _SHORT = 7  # words
+_OF_PAGES = ("lock", "unlock", "remove_page", "clear", "layout", "page_title", "again")
+_SIDES = ("after", "before", "next", "previous", "beside")
+_LEADING_UP = (*BEFORE_A_NUMBER, "to", "of")
 _UNCOUNTED = ("", *OWN_WORDS)
 
 
@@ -20,6 +25,8 @@ def looks_wrong(request: Request) -> bool:
     wonders = request.intent in TAKING_AWAY and has("without") and words[-1].text == "?"
     if wonders or request.is_bare or _has_an_unread_repair(request) or _has_a_stray_number(request):
         return True
+    if _has_an_unread_direction(request) or _has_an_unread_range(request):
+        return True
     if contrary or (has("thanks_for") and not any(word.of("sign") for word in words[2:-1])):
         return True
     photos, picks = request.marked("photo"), request.marked("pick")
@@ -29,8 +36,12 @@ def looks_wrong(request: Request) -> bool:
     if request.intent.startswith("theme_"):  # "the gothic theme" names one that does not exist
         unknown = has("the") and has("theme") and len(words) <= _SHORT and not has("mood", "a")
         named = has("mood", "theme", "book", "page", "pages")
-        return unknown or not (named or request.chance > _PLAINLY)  # it may be small talk
+        return (
+            unknown or has("size") or not (named or request.chance > _PLAINLY)
+        )  # it may be small talk
     if request.adds_an_empty_page:
+        if has("all") and not has("pages", "blank"):
+            return True  # "we love them all, make it a new page"
         if (has("away") and not has("sign")) or (has("with") and not has("blank", "for")):
             return True  # "a page has to come out somewhere", "a page with the four"
         return not has("page", "pages", "blank", "new", "other", "more", "after", "before")
@@ -41,6 +52,35 @@ def looks_wrong(request: Request) -> bool:
     first, second, *_ = (*request.marked("text"), NOTHING, NOTHING)
     stray = first.typed.islower() and (second.typed[:1].isupper() or first.of("a", "other"))
     return stray or (first is not NOTHING and has("quote"))
+
+
+def _has_an_unread_direction(request: Request) -> bool:
+    """As in "the same for the page before" and "the photo next to 8"."""
+    pairs = zip(request.words, request.roles, strict=True)
+    said = [(word, role) for word, role in pairs if word.value or not word.of(*_LEADING_UP)]
+    later = request.words[0].start > 0  # there, the same words may mean "then"
+    for (word, _), (number, role) in pairwise(said[2 * later :]):
+        if word.of(*_SIDES) and number.of("digits") and role in ("page", "photo", "from"):
+            return request.intent not in ("new_page", "swap", "swap_pages", "meant", "zoom_in")
+    if later or request.intent not in _OF_PAGES:
+        return False
+    ahead = zip(request.words, request.roles, (*request.words[1:], NOTHING), strict=True)
+    numbered = request.has("digits")
+    return any(
+        word.of("after", "before") and not role and (not numbered or then.of("nothing"))
+        for word, role, then in ahead
+    )
+
+
+def _has_an_unread_range(request: Request) -> bool:
+    """ "The photos between 25 and 27" may be one, two or three."""
+    said = [
+        pair for pair in zip(request.words, request.roles, strict=True) if not pair[0].of("the")
+    ]
+    listed = any(
+        w.of("between") and role in ("photo", "page") for (w, _), (_, role) in pairwise(said)
+    )
+    return listed and request.intent not in ("swap", "swap_pages", "new_page", "move_page")
 
 
 def _has_a_stray_number(request: Request) -> bool:

@@ -41,7 +41,10 @@ def _quotes(refs: Referents, written: str, text: str) -> bool:
 
 
 def book_title(refs: Referents, text: str) -> list[Call]:
-    refs.unsure |= refs.is_astray or any(fold(p.title) == fold(text) for p in refs.book.pages)
+    titles = [page.title for page in refs.book.pages]
+    refs.unsure |= refs.is_astray or any(
+        fold(t) == fold(text) or _quotes(refs, t, text) for t in titles
+    )
     return changes(edits.SetCover(title=text))
 
 
