@@ -35,6 +35,7 @@ def numbered(text, intent, roles, language="en"):
         ("lock the page with photo 13", "lock", {}, "lock page 3"),
         ("lock the page with the Harbour photo", "lock", {}, "lock page 2"),
         ("remove the Harbour photo", "remove", {"Harbour": "find"}, "remove photo 12"),
+        ("move 1 to the Rome page", "place", {"1": "photo"}, "move 1 to page 1"),
         ("a blank page after Rome", "new_page", {}, "a blank page after page 1"),
         # The same words as a search, a text, a description, a goal or a remark stay.
         ("photos of Rome", "search", {}, None),
@@ -50,8 +51,10 @@ def test_a_name_becomes_a_number_only_where_it_points(text, intent, roles, meant
     assert numbered(text, intent, roles) == (meant or text)
 
 
-@pytest.mark.parametrize("text", ["lock the Twice page", "lock the page before Rome"])
-def test_a_page_that_the_book_has_twice_or_lacks_is_asked_for(text):
+@pytest.mark.parametrize(
+    "text", ["lock the Twice page", "lock the page before Rome", "drop the photos of Day two"]
+)
+def test_what_is_no_single_page_of_the_book_is_asked_for(text):
     with pytest.raises(Question):
         numbered(text, "lock", {})
 

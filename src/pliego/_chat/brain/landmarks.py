@@ -6,6 +6,7 @@ The network has never seen the book, so it would take the two of "Day two" for a
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from pliego._album.model import Book
 from pliego._chat.brain.commands import EDITS
@@ -66,7 +67,12 @@ class Landmarks:
     def _with_names(self, words: Sequence[Word]) -> list[Word]:
         """With each title or caption as one word. Its value is 0 if the book has it twice."""
         names: dict[tuple[str, ...], tuple[str, int]] = {}
-        given = {word.value for word in words if word.typed.isdecimal()}
+        # In "page 4 is called Rome, rename it", the number is enough.
+        given = {
+            ("title" if noun.of("page") else "caption", word.value)
+            for noun, word in pairwise(words)
+            if word.of("digits")
+        }
         for kind, number, text in self._names():
             key = _plain(text)
             if not all(part.isdecimal() for part in key):
@@ -77,7 +83,7 @@ class Landmarks:
             for stop in range(len(words), start, -1):
                 run = words[start:stop]
                 kind, number = names.get(_said(run), ("", 0))
-                if kind and number not in given - {word.value for word in run}:
+                if kind and (kind, number) not in given:
                     kinds = frozenset({kind})
                     found.append(replace(run[0], end=run[-1].end, kinds=kinds, value=number))
                     break
@@ -122,12 +128,14 @@ class Landmarks:
         if request is None or all(word.kinds for word in own):  # "the end"
             return None
         roles = {role for w, role in zip(request.words, request.roles, strict=True) if w in own}
-        padded = [NOTHING, *words, NOTHING]
-        before, after = padded[words.index(own[0])], padded[words.index(own[-1]) + 2]
-        # No search can tell what "Day two" shows.
-        describes = "find" in roles and (after.of("photos") or not any(w.value for w in own))
-        if describes or roles & {"text", "person"}:
+        counts = any(word.value for word in own)  # no search can tell what "Day two" shows
+        if roles & {"text", "person"} or ("find" in roles and not counts):
             return None
+        padded = [NOTHING, NOTHING, *words, NOTHING]
+        earlier, before = padded[words.index(own[0]) :][:2]
+        after = padded[words.index(own[-1]) + 3]
+        if counts and any(word.of("photos") for word in (earlier, before, after)):
+            raise Question("photos")  # a day's photos may go on over more pages
         placed = before.of("to", "of", "after", "before")
         if any(roles) or (placed and (request.intent not in _OF_TEXTS or "pick" in request.roles)):
             return "page" if name.of("title") else "photo", name.value
