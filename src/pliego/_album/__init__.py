@@ -43,6 +43,7 @@ Edits (`pliego._album.edits`) are pydantic models; `Edit` is their union, told a
     text         SetText(page, field="title" | "subtitle" | "caption", text)  "" removes it.
     caption      SetCaption(photo, text)  Printed under that photo, wherever it goes.
     cover        SetCover(title=None, subtitle=None, photo=None)  None leaves that part as it is.
+    cover_crop   CropCover(photo, x=None, y=None, zoom=1.0)  That photo, with a crop of its own.
     theme        SetTheme(theme);  size  SetSize(size);  language  SetLanguage(language)
     mark         Mark(photos, mark="must" | "never" | None)  "never" also takes them off their page.
     tag          Tag(photos, person, tagged=True)  Tags people as a step that can be undone.

@@ -13,7 +13,7 @@ from pliego._album.sheets import Box, Frame, Role, Shape, Sheet, Text, shape
 from pliego._album.sizes import BLEED, MM_PER_POINT, SAFE, SIZES, Rect, Size
 from pliego._album.source import BookPhoto, Photos, caption_counts
 from pliego._album.themes import THEMES, Anchor, Theme, Type
-from pliego._album.typesetting import SHRINKING, SMALLEST_POINTS, set_text
+from pliego._album.typesetting import ACROSS, SHRINKING, SMALLEST_POINTS, set_text
 
 _BINDING = 2.0  # what the fold swallows of the inner margin
 _FOOT = SAFE + 6.5  # leaves the page number inside the safe area
@@ -23,7 +23,6 @@ _BESIDE_GAP = 9.0
 _NARROWEST_HEADING = 42.0
 _READING_SIZES = (1.6, 1.4, 1.2, 1.0)  # times a caption's, for words with a page to themselves
 _MEASURE = 26.0  # ems, which hold about 60 letters
-_ACROSS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 _LONGEST_OWN_CAPTION = 90  # characters. Longer ones are catalogue entries, and are not printed.
 
 
@@ -198,7 +197,7 @@ class Geometry:
             y = texts[-1].rect.bottom + 2.2
         if page.title and page.subtitle and theme.rule:
             length, weight = theme.rule
-            line = Rect(box.x + _ACROSS[theme.anchor] * (box.width - length), y, length, weight)
+            line = Rect(box.x + ACROSS[theme.anchor] * (box.width - length), y, length, weight)
             shapes.append(shape(line, theme.accent))
             y = line.bottom + 2.6
         if page.subtitle:
@@ -263,7 +262,7 @@ class Geometry:
             style = replace(small, points=points, leading=leading, italic=False)
             em = points * MM_PER_POINT * self.scale
             width = min(box.width, _MEASURE * em) if times > 1 else box.width
-            x = box.x + _ACROSS[self.theme.anchor] * (box.width - width)
+            x = box.x + ACROSS[self.theme.anchor] * (box.width - width)
             text = self._words(page.caption, style, Rect(x, 0, width, box.bottom - top - _TEXT_GAP))
             if not text.overflows and math.isclose(text.size, em):
                 break

@@ -12,6 +12,7 @@ from pliego._album.themes import Anchor, Type
 
 SHRINKING = (1.0, 0.9, 0.8, 0.7, 0.6)
 SMALLEST_POINTS = 7.0
+ACROSS = {"start": 0.0, "middle": 0.5, "end": 1.0}  # where an anchor lies, in shares of the width
 _NEVER_STARTS_A_LINE = frozenset("、。，．！？：；）」』】ー")
 _RIGHT_TO_LEFT = "\u2067{}\u2069"  # an isolate, which both renderers obey
 
@@ -38,7 +39,7 @@ def set_text(
     if overflows:
         lines = (*lines[: max_lines - 1], lines[max_lines - 1][:-2] + "…")
     step = size * style.leading
-    at = x + width * {"start": 0.0, "middle": 0.5, "end": 1.0}[anchor]
+    at = x + width * ACROSS[anchor]
     pattern = _RIGHT_TO_LEFT if _reads_right_to_left(text) else "{}"
     used = {face.family for c in text if (face := face_for(c, style.family, style.italic))}
     spare = sorted(used - {style.family}, key=lambda family: (family != "Noto Sans", family))

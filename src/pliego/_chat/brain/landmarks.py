@@ -127,7 +127,7 @@ class Landmarks:
         request = next((each for each in self.first_read if own[0] in each.words), None)
         if request is None or all(word.kinds for word in own):  # "the end"
             return None
-        roles = {role for w, role in zip(request.words, request.roles, strict=True) if w in own}
+        roles = {role for w, role in request.with_roles if w in own}
         counts = any(word.value for word in own)  # no search can tell what "Day two" shows
         if roles & {"text", "person"} or ("find" in roles and not counts):
             return None

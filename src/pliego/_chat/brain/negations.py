@@ -28,7 +28,7 @@ def overlooks_a_negation(
         said = [*dropwhile(lambda word: word.of("sign"), words)]
         return bool(said) and chance(said, intents) > least
 
-    pairs = list(zip(request.words, request.roles, strict=True))
+    pairs = request.with_roles
     parted = groupby(pairs, lambda pair: pair[0].of("sign", "and", "so"))
     clauses = [list(clause) for joining, clause in parted if not joining]
     negated = [clause for clause in clauses if _is_negated(clause, request)]

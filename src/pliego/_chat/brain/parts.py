@@ -51,7 +51,7 @@ def is_overfull(whole: Request) -> bool:
 
 
 def _named(requests: Sequence[Request]) -> set[int]:
-    pairs = (pair for r in requests for pair in zip(r.words, r.roles, strict=True))
+    pairs = (pair for r in requests for pair in r.with_roles)
     return {word.value for word, role in pairs if role and word.value}
 
 

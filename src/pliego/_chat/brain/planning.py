@@ -62,9 +62,10 @@ class Planner:
         if not words or (message == desk.message and self._is_plain_search(message)):
             yield self._search(desk.message)
             return None
-        parts = self._parts(mended(words, desk.language))
+        book = books.load(desk.library, desk.album).book
+        parts = self._parts(mended(words, desk.language), book)
         alone = len(parts) == 1
-        first = self._weighed(parts[0], alone)
+        first = self._weighed(parts[0], book, alone)
         searches = alone and first.intent == "search"
         if searches or (alone and self._may_be_a_lookup(first, parts[0])):
             yield self._search(desk.message, first.span("find") if searches else "")
@@ -75,22 +76,21 @@ class Planner:
         for before, request in pairwise(likeliest):
             if before.intent == "search" and request.adds_an_empty_page:
                 raise Question("photos")  # it is probably meant for what was found
-        reply = None
-        for part in parts:
-            request = first if part is parts[0] else self._weighed(part, alone)
-            reply = yield from self._carry_out(request, alone, last=part is parts[-1])
+        reply = yield from self._carry_out(first, book, alone, last=alone)
+        for part in parts[1:]:
             self._focus = replace(self._focus, same_message=True)
+            book = books.load(desk.library, desk.album).book
+            request = self._weighed(part, book, alone)
+            reply = yield from self._carry_out(request, book, alone, last=part is parts[-1])
         return reply
 
-    def _parts(self, words: Sequence[Word]) -> list[Readings]:
+    def _parts(self, words: Sequence[Word], book: Book) -> list[Readings]:
         desk, parts = self._desk, self._reader.parts(words)
-        book = books.load(desk.library, desk.album).book
         numbered = Landmarks(book, desk.language, [best for best, *_ in parts]).numbered(words)
         return parts if numbered == words else self._reader.parts(numbered)
 
-    def _weighed(self, readings: Readings, alone: bool) -> Request:
+    def _weighed(self, readings: Readings, book: Book, alone: bool) -> Request:
         desk = self._desk
-        book = books.load(desk.library, desk.album).book
         readings = [self._as_a_question(request) for request in readings]
         weigh = partial(weighed, tried=lambda each: tried(Referents(desk, each, book, self._focus)))
         request = weigh(readings)
@@ -126,7 +126,7 @@ class Planner:
         if request.intent in ("vague", SEVERAL) or (request.intent in EDITS and request.wavers):
             raise Question("unclear")
 
-    def _carry_out(self, request: Request, alone: bool, last: bool) -> Steps:
+    def _carry_out(self, request: Request, book: Book, alone: bool, last: bool) -> Steps:
         desk = self._desk
         self._check(request)
         if request.intent not in EDITS:
@@ -139,7 +139,6 @@ class Planner:
             return None
         if request.intent not in EDITS and request.intent not in LOOKS:
             return desk.say(request.intent)
-        book = books.load(desk.library, desk.album).book
         refs = Referents(desk, request, book, self._focus, one_of_several=not alone)
         self._check_numbering(refs)
         if request.describes_photos:

@@ -56,7 +56,7 @@ class Referents:
         """Words without a role stay in, as "to the" does in "from 3 to the 7th"."""
         self._taken.add(role)
         runs: list[list[Word]] = [[]]
-        for word, own in zip(self.request.words, self.request.roles, strict=True):
+        for word, own in self.request.with_roles:
             if own == role or not (own or word.of("digits") or word.value):
                 runs[-1].append(word)
             else:

@@ -41,5 +41,4 @@ def _halves(request: Request) -> Iterator[tuple[Sequence[Word], Sequence[Word]]]
 
 
 def _sense(request: Request) -> object:
-    pairs = zip(request.words, request.roles, strict=True)
-    return request.intent, [(word, role) for word, role in pairs if role]
+    return request.intent, [(word, role) for word, role in request.with_roles if role]

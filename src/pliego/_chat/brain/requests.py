@@ -43,6 +43,10 @@ class Request:
         return replace(self, chance=self.chance * factor)
 
     @property
+    def with_roles(self) -> list[tuple[Word, str]]:
+        return list(zip(self.words, self.roles, strict=True))
+
+    @property
     def describes_photos(self) -> bool:
         return not all(word.of(*_BARE) for word in self.marked("find"))
 
@@ -73,7 +77,7 @@ class Request:
     @property
     def wavers(self) -> bool:
         """It has a choice such as "4 or 5", or an exception or hundreds that were not read."""
-        own = [w for w, role in zip(self.words, self.roles, strict=True) if role not in OWN_WORDS]
+        own = [w for w, role in self.with_roles if role not in OWN_WORDS]
         said = [word for word in own if not word.of("to", *BEFORE_A_NUMBER)]
         kinds = ("or",) if "but" in self.roles else ("or", "except")
         choice = any(word.of(*kinds) and after.value for word, after in pairwise(said))
@@ -82,8 +86,7 @@ class Request:
     @property
     def negated(self) -> list[tuple[Word, str]]:
         """Numbers such as that of "but not photo 5", with their roles. "No 5" negates none."""
-        pairs = zip(self.words, self.roles, strict=True)
-        said = [(word, role) for word, role in pairs if not word.of(*BEFORE_A_NUMBER)]
+        said = [(word, role) for word, role in self.with_roles if not word.of(*BEFORE_A_NUMBER)]
         return [
             after for (word, _), after in pairwise(said[1:]) if word.of("not") and after[0].value
         ]
@@ -108,11 +111,10 @@ class Request:
 
     @property
     def has_an_unread_page(self) -> bool:
-        pairs = pairwise(zip(self.words, self.roles, strict=True))
         return any(
             not (one_role or other_role)
             and ((one.value and other.of("page")) or (one.of("page") and other.value))
-            for (one, one_role), (other, other_role) in pairs
+            for (one, one_role), (other, other_role) in pairwise(self.with_roles)
         )
 
     @property
@@ -124,7 +126,7 @@ class Request:
 
     def means_any(self, *nouns: str) -> bool:
         """It speaks of "a page" or "some photo", and so not of the one in view."""
-        own = [w for w, role in zip(self.words, self.roles, strict=True) if role != "text"]
+        own = [w for w, role in self.with_roles if role != "text"]
         if self.intent in ("full_page", "new_page", "similar"):
             return False  # "give it a page", "some photos like that"
         return any(word.of("a", "other") and noun.of(*nouns) for word, noun in pairwise(own))
@@ -135,7 +137,7 @@ class Request:
         return self.message[marked[0].start : marked[-1].end] if marked else ""
 
     def marked(self, role: str) -> list[Word]:
-        return [word for word, own in zip(self.words, self.roles, strict=True) if own == role]
+        return [word for word, own in self.with_roles if own == role]
 
 
 Readings = list[Request]

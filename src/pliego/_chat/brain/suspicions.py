@@ -36,9 +36,8 @@ def looks_wrong(request: Request) -> bool:
     if request.intent.startswith("theme_"):  # "the gothic theme" names one that does not exist
         unknown = has("the") and has("theme") and len(words) <= _SHORT and not has("mood", "a")
         named = has("mood", "theme", "book", "page", "pages")
-        return (
-            unknown or has("size") or not (named or request.chance > _PLAINLY)
-        )  # it may be small talk
+        small_talk = not (named or request.chance > _PLAINLY)
+        return unknown or has("size") or small_talk
     if request.adds_an_empty_page:
         if has("all") and not has("pages", "blank"):
             return True  # "we love them all, make it a new page"
@@ -56,8 +55,7 @@ def looks_wrong(request: Request) -> bool:
 
 def _has_an_unread_direction(request: Request) -> bool:
     """As in "the same for the page before" and "the photo next to 8"."""
-    pairs = zip(request.words, request.roles, strict=True)
-    said = [(word, role) for word, role in pairs if word.value or not word.of(*_LEADING_UP)]
+    said = [(w, role) for w, role in request.with_roles if w.value or not w.of(*_LEADING_UP)]
     later = request.words[0].start > 0  # there, the same words may mean "then"
     for (word, _), (number, role) in pairwise(said[2 * later :]):
         if word.of(*_SIDES) and number.of("digits") and role in ("page", "photo", "from"):
@@ -74,9 +72,7 @@ def _has_an_unread_direction(request: Request) -> bool:
 
 def _has_an_unread_range(request: Request) -> bool:
     """ "The photos between 25 and 27" may be one, two or three."""
-    said = [
-        pair for pair in zip(request.words, request.roles, strict=True) if not pair[0].of("the")
-    ]
+    said = [pair for pair in request.with_roles if not pair[0].of("the")]
     listed = any(
         w.of("between") and role in ("photo", "page") for (w, _), (_, role) in pairwise(said)
     )

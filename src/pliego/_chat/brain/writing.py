@@ -68,9 +68,8 @@ def with_its_text(
 def erased(write: Callable[[Referents, str], list[Call]]) -> Callable[[Referents], list[Call]]:
     def command(refs: Referents) -> list[Call]:
         # A quotation that is nowhere in the book is more likely a text to write.
-        book = fold(refs.book.model_dump_json())
         quoted = (word.typed[1:-1].strip() for word in refs.request.words if word.of("quoted"))
-        refs.unsure |= any(fold(text) not in book for text in quoted)
+        refs.unsure |= any(fold(text) not in fold(refs.book.model_dump_json()) for text in quoted)
         return write(refs, "")
 
     return command
